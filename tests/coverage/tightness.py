@@ -7,6 +7,7 @@ that covers in that setting, so it has the benefit of hindsight.
 """
 
 from collections.abc import Callable
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -15,10 +16,12 @@ from scipy import special
 
 import judgestats as js
 from judgestats import agreement, baseline, calibration, comparison, gaming, pairwise, reliability
-from tests.coverage import FLOOR, cell, cell_from
+from judgestats.ppi._mean import NotRandomError
+from tests.coverage import FLOOR, cell
 from tests.coverage.agreement import SCALES, scores
 
 RESAMPLES = 999
+POOL = 5  # Judged items for each label, where only some items have one.
 
 
 class Case(NamedTuple):
@@ -30,35 +33,63 @@ class Case(NamedTuple):
     statistic: Callable = lambda mean: mean  # From those columns' means to a number.
     textbook: Callable | None = None  # From a sample to the Estimate of the field's own method.
     cluster: int = 1
+    labelled: int = 0  # If only some are: how many at a time. The last column then marks them.
+    finite: bool = False  # The truth is then the sample's own, with every label revealed.
 
 
-def standard_limits(case, sample, rng):
+@cache
+def resamples(n):
+    return np.random.default_rng(0).multinomial(n, np.full(n, 1 / n), RESAMPLES) / n
+
+
+def standard_limits(case, sample):
     features = np.array(case.features(sample), float).T
     features = features.reshape(-1, case.cluster, features.shape[1]).mean(axis=1)
     n, means = len(features), features.mean(axis=0)
     value, steps = case.statistic(*means), 1e-6 * np.eye(len(means))
     gradient = (case.statistic(*(means + steps).T) - case.statistic(*(means - steps).T)) / 2e-6
     half = special.stdtrit(n - 1, 0.975) * (features @ gradient).std(ddof=1) / np.sqrt(n)
-    picks = rng.integers(n, size=(RESAMPLES, n)) + n * np.arange(RESAMPLES)[:, None]
-    weights = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
-    drawn = np.nan_to_num(case.statistic(*(weights @ features / n).T))
+    drawn = np.nan_to_num(case.statistic(*(resamples(n) @ features).T))
     limits = [(value - half, value + half), np.quantile(drawn, [0.025, 0.975], method="weibull")]
+    if case.finite:
+        limits = [*value + np.sqrt(1 - 1 / POOL) * (np.array(limits) - value)]
     own = [case.textbook(sample)] if case.textbook else []
     return limits + [(e.low, e.high) for e in own]
 
 
-def compare(case, items, runs):
-    rng = np.random.default_rng(0)
+def draw(case, items, runs, rng):
+    """The samples, and the truth that each is to cover."""
+    items *= POOL if case.labelled else 1
     groups = case.population.reshape(-1, case.cluster, case.population.shape[1])
     samples = groups[rng.integers(len(groups), size=(runs, items // case.cluster))]
     samples = samples.reshape(runs, items, -1)
-    options = {"clusters": np.arange(items) // case.cluster} if case.cluster > 1 else {}
-    truth = case.statistic(*np.mean(case.features(case.population), axis=1))
+    wholes = samples if case.finite else [case.population]
+    truth = np.array([case.statistic(*np.mean(case.features(t), axis=1)) for t in wholes])
+    if case.labelled:
+        order = rng.random((runs, items // case.labelled)).argsort()
+        samples[..., -1] = (order % POOL == 0).repeat(case.labelled, axis=1)
+    return samples, truth
+
+
+def our_limits(case, sample):
+    options = {"clusters": np.arange(len(sample)) // case.cluster} if case.cluster > 1 else {}
+    try:
+        found = case.ours(sample, **options, **({"finite": True} if case.finite else {}))
+    except NotRandomError:  # One honest sample in a thousand looks hand-picked.
+        return np.nan, np.nan, np.nan
+    return found.value, found.low, found.high
+
+
+def compare(case, items, runs, seed=0):
+    samples, truth = draw(case, items, runs, np.random.default_rng(seed))
     with np.errstate(all="ignore"):
-        limits = np.array([standard_limits(case, sample, rng) for sample in samples])
+        limits = np.array([standard_limits(case, sample) for sample in samples])
     rivals = [cell("", "", truth, np.zeros(runs), *each.T) for each in limits.swapaxes(0, 1)]
-    setting = f"{case.setting}, {items} items" + f" in clusters of {case.cluster}" * bool(options)
-    found = cell_from(case.interval, setting, truth, [case.ours(s, **options) for s in samples])
+    setting = f"{case.setting}, {items} {'labels' if case.labelled else 'items'}"
+    setting += f" drawn {case.labelled} at a time" * (case.labelled > 1)
+    setting += f" among {POOL * items} items" * bool(case.labelled)
+    setting += f" in clusters of {case.cluster}" * (case.cluster > 1) + ", finite" * case.finite
+    found = cell(case.interval, setting, truth, *np.array([our_limits(case, s) for s in samples]).T)
     covering = [rival.width for rival in rivals if rival.coverage >= FLOOR]
     return found._replace(standard=min(covering, default=None))
 
@@ -298,9 +329,93 @@ def judge_cases(rng):
     )
 
 
+def columns(t):
+    """The judge's column, and the human one with its blanks."""
+    return t[:, 0], np.where(t[:, -1], t[:, 1], np.nan)
+
+
+def line_features(t, finite=False):
+    score, label, read = t[:, 0], t[:, 1], t[:, -1]
+    everywhere = np.full(len(t), score.mean()) if finite else score
+    return [everywhere, read, read * score, read * label, read * score**2, read * score * label]
+
+
+def line(everywhere, read, *totals):
+    """The regression estimator: PPI++ for a score, and the corrected rate for a verdict."""
+    score, label, square, product = (total / read for total in totals)
+    return label + (product - score * label) / (square - score**2) * (everywhere - score)
+
+
+def pile_features(t, finite=False):
+    piles = t[:, 0] == np.array([[0], [0.5], [1]])
+    sizes = piles.mean(axis=1, keepdims=True) * np.ones(len(t)) if finite else piles
+    return [*sizes, *piles * t[:, -1], *piles * t[:, -1] * t[:, 1]]
+
+
+def by_pile(*means):
+    return sum(means[pile] * means[6 + pile] / means[3 + pile] for pile in range(3))
+
+
+def corrected_cases(rng):
+    def table(judge, human):
+        return np.column_stack([judge, human, np.ones(len(judge))])
+
+    def designs(function, setting, population, size, features=line_features, statistic=line):
+        plain = [(1, False), (1, True)]
+        for labelled, finite in plain if size == 1 else [(1, False), (size, False), (size, True)]:
+            yield Case(
+                function.__name__,
+                setting,
+                population,
+                lambda t, **options: function(*columns(t), **options),
+                lambda t, finite=finite: features(t, finite),
+                statistic,
+                cluster=size,
+                labelled=labelled,
+                finite=finite,
+            )
+
+    for size in (1, 4, 10):
+        seen, truth, again = scores(rng, 0.8, 3, size).T
+        for rate in (0.05, 0.3):
+            fails, setting = truth < special.ndtri(rate), f"rate {rate}"
+            flags = seen < special.ndtri(1.2 * rate)
+            yield from designs(js.corrected_rate, setting, table(flags, fails), size)
+            yield from designs(js.ppi_mean, setting, table(special.expit(-2 * seen), fails), size)
+        for scale in ("five points", "skewed"):
+            yield from designs(js.ppi_mean, scale, table(seen, SCALES[scale](truth)), size)
+        verdicts = np.mean([seen < 0.3, again < 0.3], axis=0)
+        wins = table(verdicts, (1.0 * (truth < 0.1) + (truth < 0.5)) / 2)
+        yield from designs(pairwise.corrected_win_rate, "ties", wins, size, pile_features, by_pile)
+
+    def difference(estimate):
+        return lambda t: comparison.independent_difference(estimate(t), estimate(t[:, 2:]))
+
+    for rates in [(0.05, 0.03), (0.3, 0.2)]:
+        # The judge's verdict and the truth for one system, then those for another.
+        both = np.hstack([scores(rng, 0.8, 2) < special.ndtri(rate) for rate in rates])
+        both = np.column_stack([both, np.ones(len(both))])
+        yield Case(
+            "independent_difference",
+            f"proportions {rates}",
+            both,
+            difference(lambda t: js.proportion(t[:, 1].sum(), len(t))),
+            lambda t: [t[:, 1] - t[:, 3]],
+        )
+        yield Case(
+            "independent_difference",
+            f"corrected rates {rates}",
+            both,
+            difference(lambda t: js.corrected_rate(*columns(t))),
+            lambda t: line_features(t) + line_features(t[:, 2:]),
+            lambda *m: line(*m[:6]) - line(*m[6:]),
+            labelled=1,
+        )
+
+
 def cases():
     rng = np.random.default_rng(0)
-    return [*agreement_cases(rng), *mean_cases(rng), *judge_cases(rng)]
+    return [*agreement_cases(rng), *mean_cases(rng), *judge_cases(rng), *corrected_cases(rng)]
 
 
 def grid(full):
