@@ -10,7 +10,7 @@ from judgestats._core.means import mean_estimate
 from judgestats._core.printing import Printed
 from judgestats.agreement._distances import weighted_distance
 from judgestats.agreement._panels import alpha_of, disagreement
-from judgestats.agreement._ratings import Table, encode, tally
+from judgestats.agreement._ratings import Table, read_table
 
 __all__ = ["SelfAgreement", "self_agreement", "validity_cap"]
 
@@ -58,7 +58,7 @@ def self_agreement(
     level
         ``"nominal"`` for unordered labels, or ``"interval"`` for scores. Unless told, three or
         more different numbers are scores, and anything else is labels.
-    categories, clusters
+    categories, clusters, rng
         As for ``cohen_kappa``.
 
     Examples
@@ -68,18 +68,17 @@ def self_agreement(
     (0.25, 0.71)
     """
     check_choice(level, "level", (None, "nominal", "interval"))
-    coded = encode(ratings, categories)
-    rated = tally(coded, clusters)
+    rated = read_table(ratings, categories, clusters)
     items = rated.rated_by(2)
-    many = len(np.flatnonzero(np.bincount(items.codes.ravel() + 1)[1:])) > 2
+    many = len(np.flatnonzero(items.frequencies)) > 2
     notes: tuple[str, ...] = ()
-    if level is None and many and coded.numeric:
+    if level is None and many and rated.numeric:
         level = "interval"
         notes += (
             "The numbers were read as scores, and any change is a flip. If they stand for "
             "unordered labels, give level='nominal'.",
         )
-    flips = disagreement(items.codes, weighted_distance(coded, None))
+    flips = disagreement(items.codes, weighted_distance(rated, None))
     if items.n and not flips.any():
         notes += (
             "The runs are identical, as greedy decoding would make them. Vary the prompt's "
@@ -87,7 +86,7 @@ def self_agreement(
         )
     why = notes if items.n else ("No item has two ratings to compare.",)
     flip_rate = mean_estimate(flips, "Flip rate", confidence_level, **items.design, notes=why)
-    alpha = alpha_of(coded, rated, level or "nominal", confidence_level, rng)
+    alpha = alpha_of(rated, level or "nominal", confidence_level)
     reliability = replace(alpha, name="Reliability", notes=notes + alpha.notes)
     return SelfAgreement(flip_rate, reliability, _cap(reliability, many and level != "interval"))
 

@@ -1,22 +1,17 @@
 """Cohen's kappa for two raters, and the difference between two kappas."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from judgestats._core.estimate import Estimate, undefined
 from judgestats._core.inputs import Column, Floats, Seed
 from judgestats._core.printing import left_out
-from judgestats._core.resampling import Items, Terms, bootstrap, difference, one_less_ratio
+from judgestats._core.resampling import bootstrap, difference, one_less_ratio
 from judgestats.agreement._distances import Distance, weighted_distance
-from judgestats.agreement._ratings import (
-    Codes,
-    Ratings,
-    check_sample,
-    encode_columns,
-    tally,
-    why_undefined,
-)
+from judgestats.agreement._ratings import Codes, Ratings, read_columns, why_undefined
 
 
 def cohen_kappa(
@@ -43,6 +38,8 @@ def cohen_kappa(
         Every allowed label, lowest first. Any other label is refused.
     clusters
         An id for each item, if items come in related groups. Whole groups are then resampled.
+    rng
+        Has no effect: nothing is drawn at random.
 
     Examples
     --------
@@ -51,29 +48,23 @@ def cohen_kappa(
     >>> round(cohen_kappa(judge, human).value, 3)
     0.216
     """
-    ratings = encode_columns(a=a, b=b, categories=categories)
-    check_sample(ratings, clusters, "a", "b")
-    return kappa_of(ratings, tally(ratings, clusters), weights, confidence_level, rng)
+    return kappa_of(read_columns({"a": a, "b": b}, categories, clusters), weights, confidence_level)
 
 
-def kappa_of(
-    ratings: Ratings, rated: Items, weights: str | None, confidence_level: float, rng: Seed
-) -> Estimate:
+def kappa_of(rated: Ratings, weights: str | None, confidence_level: float) -> Estimate:
     """Cohen's kappa for items that are already coded and counted."""
     name = "Cohen's kappa" if weights is None else f"Kappa with {weights} weights"
-    distance, items = weighted_distance(ratings, weights), rated.rated_by(2)
+    distance, items = weighted_distance(rated, weights), rated.rated_by(2)
     if reason := why_undefined(items):
         return undefined(name, reason, items.n, confidence_level)
-    a, b = items.codes.T
-    shares, rows = _kappa_terms(distance, a, b, items.counts)
-    same, first, second = distance.imagined(shares.mean(axis=0))
-    terms = Terms(rows(a, b), rows(first, second), rows(same, same), one_less_ratio)
+    (first, second), rows = _kappa_terms(distance, items)
     notes = left_out(rated.rated_by(1).n, items.n, "have only one rating")
-    if (np.count_nonzero(shares, axis=1) == 1).any():
+    if 1 in (np.count_nonzero(first), np.count_nonzero(second)):
         notes += ("One rater gives one label throughout, so kappa is 0 by construction.",)
-    elif not shares.prod(axis=0).any():
+    elif not first @ second:
         notes += ("The raters have no label in common. Check that they use the same scale.",)
-    return bootstrap(terms, items, name, confidence_level, rng, notes)
+    terms = distance.terms(rows(items.codes), rows, items, 2)
+    return bootstrap(terms, name, confidence_level, **items.design, notes=notes)
 
 
 def kappa_difference(
@@ -101,35 +92,32 @@ def kappa_difference(
     (0.42, True)
     """
     name, bounds = "Difference in kappa", (-2, 2)
-    ratings = encode_columns(a=a, b=b, reference=reference, categories=categories)
-    check_sample(ratings, clusters, "a", "b", "reference")
-    distance, rated = weighted_distance(ratings, weights), tally(ratings, clusters)
-    items = rated.rated_by(3)
-    for pair in ([0, 2], [1, 2]):
-        if reason := why_undefined(Items(items.codes[:, pair], items.counts)):
-            return undefined(name, reason, items.n, confidence_level, bounds)
-    x, y, z = items.codes.T
-    (shares, first), (_, second) = (_kappa_terms(distance, r, z, items.counts) for r in (x, y))
+    rated = read_columns({"a": a, "b": b, "reference": reference}, categories, clusters)
+    distance, items = weighted_distance(rated, weights), rated.rated_by(3)
+    pairs = [replace(items, codes=items.codes[:, [rater, 2]]) for rater in (0, 1)]
+    if reason := why_undefined(pairs[0]) or why_undefined(pairs[1]):
+        return undefined(name, reason, items.n, confidence_level, bounds)
+    first, second = (_kappa_terms(distance, pair)[1] for pair in pairs)
 
-    def rows(x: Codes, y: Codes, z: Codes) -> Floats:
-        return np.hstack([first(x, z), second(y, z)])
+    def rows(codes: Codes) -> Floats:
+        return np.hstack([first(codes[:, [0, 2]]), second(codes[:, [1, 2]])])
 
-    _, right, wrong = distance.imagined(shares[1])
-    behind, ahead = rows(wrong, right, right), rows(right, wrong, right)
-    terms = Terms(rows(x, y, z), behind, ahead, difference(one_less_ratio), paired=True)
+    terms = distance.terms(rows(items.codes), rows, items, 3)
     notes = left_out(rated.rated_by(1).n, items.n, "lack one of the three ratings")
-    return bootstrap(terms, items, name, confidence_level, rng, notes, bounds)
+    options: dict[str, Any] = dict(items.design, bounds=bounds, notes=notes)
+    return bootstrap(terms, name, confidence_level, statistic=difference(one_less_ratio), **options)
 
 
 def _kappa_terms(
-    distance: Distance, a: Codes, b: Codes, counts: Floats
-) -> tuple[Floats, Callable[[Codes, Codes], Floats]]:
+    distance: Distance, pair: Ratings
+) -> tuple[list[Floats], Callable[[Codes], Floats]]:
     """Each rater's label shares, and any item's disagreement and influence on that by chance."""
-    shares = (
-        np.array([np.bincount(x, counts, len(distance.positions)) for x in (a, b)]) / counts.sum()
-    )
+    shares = [np.bincount(x, pair.counts, len(pair.categories)) / pair.n for x in pair.codes.T]
     to_a, to_b = map(distance.to_random, shares)
     chance = shares[0] @ to_b
-    return shares, lambda a, b: np.column_stack(
-        [distance.between(a, b), to_b[a] + to_a[b] - chance]
-    )
+
+    def rows(codes: Codes) -> Floats:
+        a, b = codes.T
+        return np.array([distance.between(a, b), to_b[a] + to_a[b] - chance]).T
+
+    return shares, rows

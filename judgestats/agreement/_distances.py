@@ -1,5 +1,6 @@
 """How far apart two labels are, and how far each is from a label drawn at random."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,9 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judgestats._core.inputs import Floats, check_choice
-from judgestats.agreement._ratings import Ratings
+from judgestats._core.resampling import Terms
+from judgestats.agreement._ratings import Codes, Ratings
 
-_IMAGINED_LABELS = 16  # Their 240 pairs each get several of the bootstrap's draws.
+# On marks out of ten or fewer, a rater can land at the wrong end. If that is not allowed for, 200
+# items with 1% of such errors are covered only 82% of the time.
+_SHORT_SCALE = 11
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,8 @@ class Distance:
         mean: Floats
         if self.kind == "nominal":
             mean, commonest = 1 - shares, shares.argmax()
-            mean[commonest] = np.delete(shares, commonest).sum()  # Keeps a rare label's digits.
+            # Adding up the others keeps a rare label's digits.
+            mean[commonest] = shares[:commonest].sum() + shares[commonest + 1 :].sum()
         elif self.kind == "quadratic":
             squares = (x - shares @ x) ** 2
             mean = squares + shares @ squares
@@ -48,23 +53,27 @@ class Distance:
             mean = _mean_ratio_distance(x, shares)
         return mean
 
-    def imagined(self, shares: Floats) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-        """Codes for a bootstrap's imagined items: agreements, then each disagreement's two sides.
+    def terms(
+        self, rows: Floats, terms_of: Callable[[Codes], Floats], items: Ratings, raters: int
+    ) -> Terms:
+        """The ``rows`` of the items, beside the terms of imagined ones with this many raters.
 
-        On a scale, agreement counts most at the two ends.
+        An imagined item has any two labels, or one twice. The second comes from the first rater,
+        the second rater, or half of them. A blunder is a short scale read backwards.
         """
-        nominal = self.kind == "nominal"
-        order = np.argsort(shares if nominal else self.positions, kind="stable")
-        labels = representatives(order)
-        first, second = np.nonzero(~np.eye(len(labels), dtype=bool))
-        return labels if nominal else labels[[0, -1]], labels[first], labels[second]
-
-
-def representatives(order: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Evenly spaced codes, from the first to the last, that stand for all of ``order``."""
-    return order.take(
-        np.unique(np.linspace(0, len(order) - 1, _IMAGINED_LABELS).round().astype(int))
-    )
+        nominal, seats = self.kind == "nominal", np.arange(raters)
+        order = (items.frequencies if nominal else self.positions).argsort(kind="stable")
+        size = min(len(order), _SHORT_SCALE)
+        labels = order[np.arange(size) * (len(order) - 1) // (size - 1)]
+        dissents = np.array([seats == 0, seats == 1, seats >= raters / 2])
+        codes = np.where(dissents[:, None, None], labels[:, None], labels[:, None, None])
+        codes = np.asfortranarray(codes.reshape(-1, raters))
+        imagined = terms_of(codes)
+        backwards = imagined.reshape(3, size, size, -1)[:2, :, ::-1].diagonal(axis1=1, axis2=2)
+        blunders = backwards @ (items.frequencies[labels] / items.frequencies.sum())
+        ordered = not nominal and size > 2
+        graded = (np.ptp(codes, axis=1) > 0) & ordered
+        return Terms(rows, imagined, graded, blunders * (ordered and size == len(order)))
 
 
 def weighted_distance(ratings: Ratings, weights: str | None) -> Distance:

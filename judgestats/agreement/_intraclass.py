@@ -7,9 +7,9 @@ import numpy as np
 from judgestats._core.estimate import Estimate, undefined
 from judgestats._core.inputs import Column, Floats, Seed, check_choice, check_confidence
 from judgestats._core.printing import left_out
-from judgestats._core.resampling import Terms, bootstrap, one_less_ratio
+from judgestats._core.resampling import bootstrap, one_less_ratio
 from judgestats.agreement._distances import weighted_distance
-from judgestats.agreement._ratings import Table, encode, tally, why_undefined
+from judgestats.agreement._ratings import Codes, Table, read_table, why_undefined
 
 # Fewer items cannot show a long tail, and resampling them says little that the F interval does not.
 _ENOUGH_TO_RESAMPLE = 20
@@ -41,7 +41,7 @@ def icc(
         Give McGraw and Wong's (1996) F interval alone, as other packages do. It is too narrow for
         skewed scores, so by default it is widened to hold a bootstrap interval: from 20 items up,
         and sooner if half of the scores are one value.
-    categories, clusters
+    categories, clusters, rng
         As for ``cohen_kappa``.
 
     Examples
@@ -53,9 +53,8 @@ def icc(
     check_choice(form, "form", ("absolute", "consistency", "oneway"))
     if assume_normal and clusters is not None:
         raise ValueError("assume_normal is True, which ignores clusters. Leave out one of the two.")
-    coded = encode(ratings, categories=categories)
-    distance, k = weighted_distance(coded, "quadratic"), coded.codes.shape[1]
-    rated = tally(coded, clusters).rated_by(1)
+    rated = read_table(ratings, categories, clusters).rated_by(1)
+    distance, k = weighted_distance(rated, "quadratic"), rated.codes.shape[1]
     items = rated.rated_by(k)
     name = f"ICC ({form}, {f'mean of {k} raters' if average else 'one rater'})"
     bounds = (-math.inf if average else -1 / (k - 1), 1)
@@ -65,17 +64,23 @@ def icc(
     if reason := why_undefined(items):
         return undefined(name, " ".join([reason, *notes]), items.n, confidence_level, bounds)
 
-    n, scores = items.n, distance.positions[items.codes]
-    centre = items.counts @ scores.mean(axis=1) / n
-    parts = _mean_square_parts(scores - centre, items.counts)
-    squares = items.counts @ parts / n
-    squares[squares < 1e-24 * squares.max()] = 0  # Rounding error, where the true value is 0.
-    between, within, residual = parts.T
+    n, rater_means = items.n, items.counts @ distance.positions[items.codes] / items.n
+
+    def parts(codes: Codes) -> Floats:
+        """Each item's part in the mean squares between items, within items, and residual."""
+        scores = distance.positions[codes]
+        between = k * (scores.mean(axis=1) - rater_means.mean()) ** 2
+        within, residual = (x.var(axis=1, ddof=1) for x in (scores, scores - rater_means))
+        return np.array([between * n / (n - 1), within, residual * n / (n - 1)]).T
+
+    # The ICC is one less noise over noise plus signal, and each is a sum of mean squares.
+    between, within, residual = np.eye(3)
     noise = residual if form == "consistency" else within
-    rows = np.column_stack(
-        [noise, noise + (between - (within if form == "oneway" else residual)) / k]
-    )
-    value = float(one_less_ratio(items.counts @ rows))
+    signal = (between - (within if form == "oneway" else residual)) / k
+    to_terms, seen = np.array([noise, noise + signal]).T, parts(items.codes)
+    squares = items.counts @ seen / n
+    squares[squares < 1e-24 * squares.max()] = 0  # Rounding error, where the true value is 0.
+    value = float(one_less_ratio(squares @ to_terms))
     alike = form == "consistency" and squares[0] == squares[2] == 0
     if alike or not math.isfinite(_of_mean(value, k) if average else value):
         reason = "The items' mean scores barely differ, so there is nothing to tell apart."
@@ -83,13 +88,11 @@ def icc(
     low, high = _f_limits(squares, n, k, form, value, check_confidence(confidence_level))
     method = "F distribution"
     # Even a few scores are plainly not bell-shaped if most of them are one value.
-    lumpy = np.bincount(items.codes.ravel(), items.counts.repeat(k)).max() >= n * k / 2
+    lumpy = items.frequencies.max() >= n * k / 2
     doubtful = n >= _ENOUGH_TO_RESAMPLE or lumpy or clusters is not None or low >= high
     if doubtful and not assume_normal:
-        same, x, y = (distance.positions[c] - centre for c in distance.imagined(distance.positions))
-        lowering = np.column_stack([(x - y) ** 2, x**2 + y**2]) / 2
-        terms = Terms(rows, lowering, np.column_stack([0 * same, same**2]), one_less_ratio)
-        drawn = bootstrap(terms, items, name, confidence_level, rng)
+        terms = distance.terms(seen @ to_terms, lambda codes: parts(codes) @ to_terms, items, k)
+        drawn = bootstrap(terms, name, confidence_level, **items.design)
         low, high, notes = min(low, drawn.low), max(high, drawn.high), notes + drawn.notes
         method += ", widened to hold a Bayesian bootstrap"
     elif not assume_normal:
@@ -97,21 +100,6 @@ def icc(
     figures = [value, min(max(low, -1 / (k - 1)), value), max(min(high, 1), value)]
     value, low, high = (_of_mean(single, k) if average else single for single in figures)
     return Estimate(value, low, high, confidence_level, method, n, notes, name)
-
-
-def _mean_square_parts(scores: Floats, counts: Floats) -> Floats:
-    """Each item's part in the mean squares between items, within items, and residual."""
-    n, k = counts.sum(), scores.shape[1]
-    means = scores.mean(axis=1)
-    within = scores - means[:, None]
-    residual = within - counts @ within / n
-    return np.column_stack(
-        [
-            k * means**2 * n / (n - 1),
-            (within**2).sum(axis=1) / (k - 1),
-            (residual**2).sum(axis=1) / (k - 1) * n / (n - 1),
-        ]
-    )
 
 
 def _f_limits(

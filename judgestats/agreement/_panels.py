@@ -5,6 +5,7 @@ disagreement is its influence on it, to first order, so that items can be resamp
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,9 +14,9 @@ from judgestats._core.estimate import Estimate, undefined
 from judgestats._core.inputs import Column, Floats, Numeric, Seed, check_choice
 from judgestats._core.limits import share
 from judgestats._core.printing import left_out
-from judgestats._core.resampling import Items, Terms, bootstrap, one_less_ratio
-from judgestats.agreement._distances import Distance, unit_scale, weighted_distance
-from judgestats.agreement._ratings import Codes, Ratings, Table, encode, tally, why_undefined
+from judgestats._core.resampling import Terms, bootstrap, one_less_ratio
+from judgestats.agreement._distances import Distance, weighted_distance
+from judgestats.agreement._ratings import Codes, Ratings, Table, read_table, why_undefined
 
 _LOPSIDED = 0.9  # From this share for one label, a low alpha beside high agreement needs a word.
 
@@ -40,12 +41,11 @@ def fleiss_kappa(
     >>> round(fleiss_kappa(ratings).value, 3)
     0.657
     """
-    name, coded = "Fleiss' kappa", encode(ratings, categories)
-    items = tally(coded, clusters).rated_by(1)
+    name, items = "Fleiss' kappa", read_table(ratings, categories, clusters).rated_by(1)
     if reason := why_undefined(pairable := items.rated_by(2)):
         return undefined(name, reason, pairable.n, confidence_level)
-    terms = _pooled_terms(items, weighted_distance(coded, None), lambda diversity: diversity)
-    return bootstrap(terms, items, name, confidence_level, rng)
+    terms = _pooled_terms(items, weighted_distance(items, None), lambda diversity: diversity)
+    return bootstrap(terms, name, confidence_level, **items.design, statistic=_pooled)
 
 
 def gwet_ac(
@@ -68,27 +68,25 @@ def gwet_ac(
     >>> round(gwet_ac([["pass", "pass"]] * 17 + [["pass", "fail"]] * 3).value, 3)
     0.826
     """
-    coded = encode(ratings, categories)
-    return gwet_of(coded, tally(coded, clusters), weights, confidence_level, rng)
+    return gwet_of(read_table(ratings, categories, clusters).rated_by(1), weights, confidence_level)
 
 
-def gwet_of(
-    ratings: Ratings, rated: Items, weights: str | None, confidence_level: float, rng: Seed
-) -> Estimate:
+def gwet_of(items: Ratings, weights: str | None, confidence_level: float) -> Estimate:
     """Gwet's coefficient for items that are already coded and counted."""
     name = "Gwet's AC1" if weights is None else f"Gwet's AC2 with {weights} weights"
-    distance, size = weighted_distance(ratings, weights), len(ratings.categories)
-    pairable = rated.rated_by(2)
+    distance, size = weighted_distance(items, weights), len(items.categories)
+    pairable = items.rated_by(2)
     if pairable.n < 2:
         return undefined(name, why_undefined(pairable), pairable.n, confidence_level)
     if size < 2:
         reason = "The raters give one label throughout. List the possible labels in categories."
         return undefined(name, reason, pairable.n, confidence_level)
     uniform = (1 - distance.to_random(np.full(size, 1 / size)).mean()) * size / (size - 1)
-    items = rated.rated_by(1)
     terms = _pooled_terms(items, distance, lambda diversity: 1 - uniform * diversity)
     bounds = (-1 if weights is None else -np.inf, 1)
-    return bootstrap(terms, items, name, confidence_level, rng, bounds=bounds)
+    return bootstrap(
+        terms, name, confidence_level, **items.design, statistic=_pooled, bounds=bounds
+    )
 
 
 def krippendorff_alpha(
@@ -108,7 +106,7 @@ def krippendorff_alpha(
         What a disagreement costs. ``"nominal"``: all cost the same. ``"ordinal"``: the squared
         gap in rank. ``"interval"``: the squared gap in value. ``"ratio"``: the square of the gap
         over the sum, for amounts from zero up.
-    categories, clusters
+    categories, clusters, rng
         As for ``cohen_kappa``.
 
     Examples
@@ -118,33 +116,27 @@ def krippendorff_alpha(
     0.89
     """
     check_choice(level, "level", ("nominal", "ordinal", "interval", "ratio"))
-    coded = encode(ratings, categories)
-    return alpha_of(coded, tally(coded, clusters), level, confidence_level, rng)
+    return alpha_of(read_table(ratings, categories, clusters), level, confidence_level)
 
 
-def alpha_of(
-    coded: Ratings, rated: Items, level: str, confidence_level: float, rng: Seed
-) -> Estimate:
+def alpha_of(rated: Ratings, level: str, confidence_level: float) -> Estimate:
     """Krippendorff's alpha for items that are already coded and counted."""
-    name = f"Krippendorff's alpha ({level})"
-    items = rated.rated_by(2)
-    codes = _packed(items.codes)
-    frequencies = _frequencies(codes, items.counts, len(coded.categories))
-    distance = _alpha_distance(coded, level, frequencies)
+    name, items = f"Krippendorff's alpha ({level})", _packed(rated.rated_by(2))
+    distance = _alpha_distance(items, level)
     if reason := why_undefined(items):
         return undefined(name, reason, items.n, confidence_level)
-    total = frequencies.sum()
-    shares = frequencies / total
+    total = items.frequencies.sum()
+    shares = items.frequencies / total
     to_random = distance.to_random(shares)
     expected = (2 * to_random - shares @ to_random) * total / (total - 1)
 
     def rows(codes: Codes) -> Floats:
-        observed = disagreement(codes, distance) * _sizes(codes)
-        return np.column_stack([observed, _row_sums(expected, codes)])
+        observed = disagreement(codes, distance) * (codes != BLANK).sum(axis=1)
+        return np.array([observed, _row_sums(expected, codes)]).T
 
-    terms = _with_imagined(rows, codes, items.counts, distance, shares, one_less_ratio)
+    terms = distance.terms(rows(items.codes), rows, items, round(total / items.n))
     if level == "ordinal":
-        terms.rows[:, 0] += _influence_on_ranks(codes, items.counts, distance, shares, terms.rows)
+        terms.rows[:, 0] += _influence_on_ranks(items, distance.positions, shares, terms.rows)
     notes = left_out(rated.rated_by(1).n, items.n, "have only one rating")
     if level == "nominal" and shares.max() >= _LOPSIDED:
         agreement = 1 - items.counts @ terms.rows[:, 0] / total
@@ -152,31 +144,27 @@ def alpha_of(
             f"Raw agreement is {agreement:.1%}, but {shares.max():.1%} of ratings are one label, "
             "so alpha rests on the few others.",
         )
-    return bootstrap(terms, items, name, confidence_level, rng, notes)
+    return bootstrap(terms, name, confidence_level, **items.design, notes=notes)
 
 
-def _alpha_distance(ratings: Ratings, level: str, frequencies: Floats) -> Distance:
-    if level == "nominal":
-        return weighted_distance(ratings, None)
-    positions = ratings.positions()
+def _alpha_distance(items: Ratings, level: str) -> Distance:
+    if level in ("nominal", "interval"):
+        return weighted_distance(items, None if level == "nominal" else "quadratic")
+    positions = items.positions()
     if level == "ordinal":
-        ranks = np.cumsum(frequencies) - frequencies / 2
-        return Distance("quadratic", ranks / max(frequencies.sum(), 1))
-    if level == "interval":
-        return Distance("quadratic", unit_scale(positions))
-    if not ratings.numeric or (positions < 0).any():
+        ranks = np.cumsum(items.frequencies) - items.frequencies / 2
+        return Distance("quadratic", ranks / max(items.frequencies.sum(), 1))
+    if not items.numeric or (positions < 0).any():
         raise ValueError(
-            f"ratings has {ratings.categories.tolist()[positions.argmin()]!r}, but level 'ratio' "
+            f"ratings has {items.categories.tolist()[positions.argmin()]!r}, but level 'ratio' "
             "needs amounts from zero up. Use level 'interval' or 'ordinal'."
         )
     return Distance("ratio", positions)
 
 
-def _influence_on_ranks(
-    codes: Codes, counts: Floats, distance: Distance, shares: Floats, rows: Floats
-) -> Floats:
+def _influence_on_ranks(items: Ratings, ranks: Floats, shares: Floats, rows: Floats) -> Floats:
     """What each item adds to the disagreement by shifting the ranks of all the others."""
-    ranks, sizes = distance.positions, _sizes(codes)
+    codes, counts, sizes = items.codes, items.counts, items.sizes
     observed, expected = counts @ rows
     residuals = ranks[codes] - (_row_sums(ranks, codes) / sizes)[:, None]
     gradients = residuals * (4 * counts * sizes / (sizes - 1) / (counts @ sizes))[:, None]
@@ -186,68 +174,46 @@ def _influence_on_ranks(
     return _row_sums(effect - shares @ effect, codes)
 
 
-def _pooled_terms(items: Items, distance: Distance, expected: Callable[[Floats], Floats]) -> Terms:
+def _pooled_terms(
+    items: Ratings, distance: Distance, expected: Callable[[Floats], Floats]
+) -> Terms:
     """Terms for Fleiss and Gwet, whose chance disagreement depends on how diverse labels are."""
-    codes = _packed(items.codes)
-    shares = _frequencies(codes, items.counts / _sizes(codes), len(distance.positions)) / items.n
+    items = _packed(items)
+    shares = items.label_totals(items.counts / items.sizes) / items.n
     unlike = Distance("nominal", distance.positions).to_random(shares)
     by_label = expected(2 * unlike - shares @ unlike)
 
     def rows(codes: Codes) -> Floats:
-        sizes = _sizes(codes)
+        sizes = (codes != BLANK).sum(axis=1)
         chance = _row_sums(by_label, codes) / sizes
-        return np.column_stack([disagreement(codes, distance), chance, sizes > 1, sizes > 0])
+        return np.array([disagreement(codes, distance), chance, sizes > 1, sizes > 0]).T
 
-    def statistic(totals: Floats) -> Numeric:
-        # An item with one rating tells of the labels' shares, but not of agreement.
-        return one_less_ratio(share(totals[..., :2], totals[..., 2:]))
-
-    return _with_imagined(rows, codes, items.counts, distance, shares, statistic)
+    raters = max(round(float(items.counts @ items.sizes) / items.n), 2)
+    return distance.terms(rows(items.codes), rows, items, raters)
 
 
-def _with_imagined(
-    rows: Callable[[Codes], Floats],
-    codes: Codes,
-    counts: Floats,
-    distance: Distance,
-    shares: Floats,
-    statistic: Callable[[Floats], Numeric],
-) -> Terms:
-    """An imagined item has the usual number of raters. All agree, or one or half dissent."""
-    same, first, second = distance.imagined(shares)
-    raters = np.arange(max(round(np.average(_sizes(codes), weights=counts)), 2))
-    pairs, seen = np.column_stack([first, second]), rows(codes)
-    split = rows(np.vstack([pairs[:, raters % 2], pairs[:, np.minimum(raters, 1)]]))
-    # In a large panel, several raters who share a rare label raise the statistic.
-    lowers = statistic(counts @ seen + split) < statistic(counts @ seen)
-    raising = rows(np.repeat(same[:, None], len(raters), axis=1))
-    return Terms(seen, split[lowers] if lowers.any() else split, raising, statistic)
+def _pooled(totals: Floats) -> Numeric:
+    # An item with one rating tells of the labels' shares, but not of agreement.
+    return one_less_ratio(totals[..., :2] * totals[..., :1:-1])
 
 
-def _packed(codes: Codes) -> Codes:
-    """The table without the blanks that a large, sparse panel leaves in every row."""
-    widest = _sizes(codes).max(initial=2)
-    return codes if widest == codes.shape[1] else np.sort(codes, axis=1)[:, -widest:]
-
-
-def _sizes(codes: Codes) -> Numeric:
-    return (codes != BLANK).sum(axis=1)
-
-
-def _frequencies(codes: Codes, weights: Floats, size: int) -> Floats:
-    each = np.tile(weights, codes.shape[1])
-    return np.bincount(codes.T.ravel() + 1, each, size + 1)[1:].astype(float)
+def _packed(items: Ratings) -> Ratings:
+    """The items without the blanks that a large, sparse panel leaves in every row."""
+    widest = items.sizes.max(initial=2)
+    if widest == items.codes.shape[1]:
+        return items
+    return replace(items, codes=np.sort(items.codes, axis=1)[:, -widest:])
 
 
 def _row_sums(by_label: Floats, codes: Codes) -> Floats:
-    sums: Floats = np.append(by_label, 0)[codes.T].sum(axis=0)
+    sums: Floats = np.append(by_label, 0).take(codes.T).sum(axis=0)
     return sums
 
 
 def disagreement(codes: Codes, distance: Distance) -> Floats:
     """Each item's mean distance between two of its ratings; 0 if it has only one."""
-    sizes, columns = _sizes(codes), codes.T
-    given = columns != BLANK
+    columns, given = codes.T, codes.T != BLANK
+    sizes = given.sum(axis=0)
     if distance.kind == "quadratic":
         # Measured from one of the item's own ratings, so that full agreement is exactly 0.
         gaps = (distance.positions[columns] - distance.positions[columns.max(axis=0)]) * given

@@ -12,16 +12,9 @@ from judgestats._core.inputs import Column, Numeric, Seed
 from judgestats._core.limits import sum_limits
 from judgestats._core.means import mean_estimate
 from judgestats._core.printing import Printed, Printout, Table, listing
-from judgestats._core.resampling import Items
 from judgestats.agreement._cohen import kappa_of
 from judgestats.agreement._panels import gwet_of
-from judgestats.agreement._ratings import (
-    Ratings,
-    check_sample,
-    declared_categories,
-    encode_columns,
-    tally,
-)
+from judgestats.agreement._ratings import Ratings, declared_categories, read_columns
 from judgestats.agreement._tables import cross_table, table_items
 
 
@@ -105,14 +98,14 @@ def two_rater_report(
     >>> report.agreement.value, report.kappa.value, report.leniency.value
     (0.75, 0.5, 0.25)
     """
-    ratings = encode_columns(judge=judge, human=human, categories=categories)
-    check_sample(ratings, clusters, "judge", "human")
-    seen = ratings.categories.tolist()
+    columns = {"judge": judge, "human": human}
+    rated = read_columns(columns, categories, clusters)
+    seen = rated.categories.tolist()
     if categories is None and fail is not None and len(seen) == 1 and fail not in seen:
-        ratings = encode_columns(judge=judge, human=human, categories=[fail, *seen])
+        rated = read_columns(columns, [fail, *seen], clusters)
     elif categories is None and set(seen) <= {0, 1}:
-        ratings = encode_columns(judge=judge, human=human, categories=[1, 0])
-    return _report(ratings, tally(ratings, clusters), fail, confidence_level, rng)
+        rated = read_columns(columns, [1, 0], clusters)
+    return _report(rated, fail, confidence_level)
 
 
 def two_rater_report_from_table(
@@ -134,7 +127,8 @@ def two_rater_report_from_table(
     >>> round(report.chance_agreement.value, 3), round(report.kappa.value, 3)
     (0.745, 0.216)
     """
-    items, size = table_items(table)
+    items = table_items(table)
+    size = len(items.categories)
     if categories is None and hasattr(table, "index") and hasattr(table, "columns"):
         # pandas numbers unnamed rows from 0, and those numbers are not labels.
         categories = None if hasattr(table.index, "step") else list(table.index)
@@ -144,19 +138,17 @@ def two_rater_report_from_table(
     known = declared_categories(categories)
     if len(known) != size:
         raise ValueError(f"categories has {len(known)} labels for {size} rows. Give one for each.")
-    return _report(Ratings(items.codes, known, True), items, fail, confidence_level, rng)
+    return _report(replace(items, categories=known), fail, confidence_level)
 
 
-def _report(
-    ratings: Ratings, rated: Items, fail: object, level: float, rng: Seed
-) -> TwoRaterReport:
-    labels, items = ratings.categories.tolist(), rated.rated_by(2)
+def _report(rated: Ratings, fail: object, level: float) -> TwoRaterReport:
+    labels, items = rated.categories.tolist(), rated.rated_by(2)
     size = len(labels)
     if fail is None and set(labels) == {0, 1}:
         fail = 1
     if fail is not None and fail not in labels:
         raise ValueError(f"fail is {fail!r}. Give one of the labels, {labels[:12]}.")
-    table = cross_table(items, size)
+    table = cross_table(items)
 
     def mean(name: str, scores: Numeric, bounds: tuple[float, float] = (0, 1)) -> Estimate:
         """The mean over items of a score for each cell of the table."""
@@ -171,10 +163,8 @@ def _report(
 
     fails = np.full(size, np.nan) if fail is None else np.eye(size)[labels.index(fail)]
     judge, human = np.meshgrid(fails, fails, indexing="ij")
-    agreement, bias = (
-        mean("Raw agreement", np.eye(size)),
-        mean("Bias index", judge - human, (-1, 1)),
-    )
+    agreement = mean("Raw agreement", np.eye(size))
+    bias = mean("Bias index", judge - human, (-1, 1))
     chance = 1 / max(size, 2)
     return TwoRaterReport(
         categories=tuple(labels),
@@ -184,12 +174,12 @@ def _report(
         judge_rate=mean("Flagged by the judge", judge),
         human_rate=mean("Failed by the person", human),
         leniency=_rescaled(bias, "Leniency", lambda x: 0 - x).in_points(),
-        kappa=kappa_of(ratings, rated, None, level, rng),
+        kappa=kappa_of(rated, None, level),
         prevalence_index=mean("Prevalence index", judge + human - 1, (-1, 1)),
         bias_index=bias,
         pabak=_rescaled(agreement, "PABAK", lambda x: (x - chance) / (1 - chance)),
         # Items with one rating are left out here too, so that every figure describes the table.
-        ac1=gwet_of(ratings, items, None, level, rng),
+        ac1=gwet_of(items, None, level),
     )
 
 

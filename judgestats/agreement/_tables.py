@@ -9,9 +9,8 @@ import numpy as np
 from judgestats._core.inputs import Column, Floats, Numeric, Seed, check_count
 from judgestats._core.limits import share
 from judgestats._core.printing import Printed, Printout, p_value_text
-from judgestats._core.resampling import Items
 from judgestats.agreement._distances import weighted_distance
-from judgestats.agreement._ratings import Ratings, Table, encode_columns, tally, why_undefined
+from judgestats.agreement._ratings import Ratings, Table, read_columns, why_undefined
 
 MAX_LABELS = 1000  # A table has a cell for every pair of labels.
 _MAX_EXACT_ITEMS = 10**7  # SciPy sums the tail term by term, which is slow beyond this.
@@ -110,8 +109,7 @@ def kappa_test(
     >>> kappa_test([0] * 34 + [1] * 6, [0] * 30 + [1] * 6 + [0] * 4)
     Kappa 0.22 against 0: p = 0.215 (exact; 40 labelled items).
     """
-    ratings = encode_columns(a=a, b=b, categories=categories)
-    return _test(ratings, tally(ratings).rated_by(2), weights, rng)
+    return _test(read_columns({}, categories, others={"a": a, "b": b}).rated_by(2), weights, rng)
 
 
 def kappa_test_from_table(table: Table, *, weights: str | None = None, rng: Seed = 0) -> KappaTest:
@@ -122,12 +120,11 @@ def kappa_test_from_table(table: Table, *, weights: str | None = None, rng: Seed
     >>> round(kappa_test_from_table([[19, 10], [6, 256]]).z, 2)
     11.53
     """
-    items, size = table_items(table)
-    return _test(Ratings(items.codes, np.arange(size), True), items, weights, rng)
+    return _test(table_items(table), weights, rng)
 
 
-def table_items(table: Table) -> tuple[Items, int]:
-    """The items that a square table of counts stands for, and its number of labels."""
+def table_items(table: Table) -> Ratings:
+    """The items that a square table of counts stands for. Its labels are 0, 1 and so on."""
     cells = np.array(table, dtype=object)
     if cells.ndim != 2 or not 0 < cells.shape[0] == cells.shape[1]:
         raise ValueError(
@@ -144,12 +141,12 @@ def table_items(table: Table) -> tuple[Items, int]:
     if not counts.any():
         raise ValueError("table holds only zeros. Count the items that both raters labelled.")
     codes = np.argwhere(counts.reshape(cells.shape)).astype(np.int32)
-    return Items(codes, counts[counts > 0]), len(cells)
+    return Ratings(codes, counts[counts > 0], np.arange(len(cells)))
 
 
-def cross_table(items: Items, size: int) -> Floats:
+def cross_table(items: Ratings) -> Floats:
     """The square table of counts, for items with both ratings."""
-    if size > MAX_LABELS:
+    if (size := len(items.categories)) > MAX_LABELS:
         raise ValueError(
             f"The raters use {size:,} different labels, too many for a table. For scores, use icc "
             "or krippendorff_alpha."
@@ -158,14 +155,14 @@ def cross_table(items: Items, size: int) -> Floats:
     return cells.reshape(size, size).astype(float)
 
 
-def _test(ratings: Ratings, items: Items, weights: str | None, rng: Seed) -> KappaTest:
-    distance, size = weighted_distance(ratings, weights), len(ratings.categories)
+def _test(items: Ratings, weights: str | None, rng: Seed) -> KappaTest:
+    distance, size = weighted_distance(items, weights), len(items.categories)
     if reason := why_undefined(items):
         return KappaTest(math.nan, items.n, math.nan, math.nan, math.nan, math.nan, reason)
-    table = cross_table(items, size)
+    table = cross_table(items)
     gaps = distance.between(*np.ogrid[:size, :size])
     kappa, error, null_error = map(float, kappa_errors(table, gaps))
-    used = np.flatnonzero(table.sum(axis=0) + table.sum(axis=1))
+    used = np.flatnonzero(items.frequencies)
     z = kappa / null_error if null_error > 1e-14 else math.nan
     if math.isnan(z):
         p, method = 1.0, "these label counts allow no other kappa"
@@ -188,7 +185,7 @@ def _exact_p(table: Floats) -> float:
     return min(float(cell.cdf(math.floor(centre - reach)) + cell.sf(math.floor(centre + reach))), 1)
 
 
-def _shuffled_p(items: Items, table: Floats, gaps: Floats, rng: Seed) -> float:
+def _shuffled_p(items: Ratings, table: Floats, gaps: Floats, rng: Seed) -> float:
     a, b = np.repeat(items.codes, items.counts.astype(int), axis=0).T
     shuffled = np.random.default_rng(rng).permuted(np.tile(b, (_SHUFFLES, 1)), axis=1)
     expected = table.sum(axis=1) @ gaps @ table.sum(axis=0) / items.n

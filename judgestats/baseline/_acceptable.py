@@ -9,7 +9,7 @@ from judgestats._core.estimate import Estimate
 from judgestats._core.inputs import Column, Seed, check_paired
 from judgestats._core.means import mean_estimate
 from judgestats._core.printing import left_out
-from judgestats.agreement._ratings import check_sample, encode_columns, tally
+from judgestats.agreement._ratings import read_columns
 
 
 def acceptable_agreement(
@@ -55,9 +55,7 @@ def acceptable_agreement(
             labels = [members[place] if place < len(members) else None for members in sets]
             columns[f"{name}, label {place}"] = labels
             owners.append(person)
-    coded = encode_columns(judge=judge, **columns, categories=categories)
-    check_sample(coded, clusters, "judge", people=1)
-    items = tally(coded, clusters)
+    items = read_columns({"judge": judge}, categories, clusters, columns, needed=1)
     labelled = items[(items.codes[:, 1:] != BLANK).any(axis=1)]
     items = labelled[labelled.codes[:, 0] != BLANK]
     by_person = [items.codes[:, 1:][:, np.equal(owners, p)] for p in range(len(people))]
@@ -71,7 +69,7 @@ def acceptable_agreement(
         uses = np.bincount(items.codes[:, 1:].ravel() + 1)[1:]
         fixed = {code: items.counts @ accepted(code) / items.n for code in np.flatnonzero(uses)}
         best = max(fixed, key=fixed.__getitem__)
-        label = coded.categories.tolist()[best]
+        label = items.categories.tolist()[best]
         notes += (f"Always answering {label!r} would score {fixed[best]:.1%}.",)
     else:
         notes += ("No item has both a verdict and a label.",)

@@ -210,7 +210,7 @@ def _lead_in_matches(panel: Panel, person: int, rows: NDArray[np.intp]) -> Numer
 
 def _lead_in_distance(panel: Panel, person: int, rows: NDArray[np.intp]) -> Numeric:
     """Positive where the person is nearer. Whoever is nearer the mean has the smaller RMSE."""
-    scores = np.append(unit_scale(panel.ratings.positions()), 0)
+    scores = np.append(unit_scale(panel.items.positions()), 0)
     codes = panel.people[rows]
     own = scores[codes[:, person]]
     mean = (scores[codes].sum(axis=1) - own) / ((codes != BLANK).sum(axis=1) - 1)

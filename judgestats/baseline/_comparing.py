@@ -1,26 +1,21 @@
 """The judge beside the people, scored by the same statistic against the same reference."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import permutations
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from judgestats._core.coding import BLANK
 from judgestats._core.estimate import Estimate, undefined
-from judgestats._core.inputs import Column, Floats, Seed
+from judgestats._core.inputs import Column, Floats, Numeric, Seed
 from judgestats._core.limits import jeffreys_limits
 from judgestats._core.means import mean_estimate
 from judgestats._core.printing import Printed
-from judgestats._core.resampling import Items, Terms, bootstrap, difference
-from judgestats.agreement._ratings import Table
+from judgestats._core.resampling import bootstrap, difference
+from judgestats.agreement._ratings import Codes, Ratings, Table
 from judgestats.baseline._panel import Panel, read_panel
-from judgestats.baseline._scoring import Scoring, scoring_for
-
-_WITH_A_PERSON = ("person with person", "judge with person")
-_WITH_THE_REST = ("person with the rest", "judge with the rest")
+from judgestats.baseline._scoring import Scoring, products
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,7 +78,7 @@ def compare_with_people(
         The people's labels: a row for each item and a column for each person.
     statistic
         ``"kappa"``, ``"agreement"`` or ``"macro_f1"`` for labels; ``"quadratic_kappa"`` for scores.
-    categories, clusters
+    categories, clusters, rng
         As for ``cohen_kappa``.
 
     Examples
@@ -94,17 +89,13 @@ def compare_with_people(
     (0.73, 0.69)
     """
     panel = read_panel(judge, ratings, categories, clusters)
-    scoring = scoring_for(panel, statistic)
-    votes, sizes = _votes(panel, scoring), (panel.people != BLANK).sum(axis=1, keepdims=True)
-    pairs = scoring.products(votes, votes)
-    for person in range(len(panel.names)):
-        rows = panel.rows_of(person)
-        own = scoring.vectors[panel.people[rows, person]]
-        pairs[rows] -= scoring.products(own, own)
-    with_judge = scoring.products(scoring.vectors[panel.judge], votes / sizes)
-    terms = np.hstack([pairs / (sizes * (sizes - 1)), with_judge])
-    notes = panel.notes + scoring.notes
-    return _baseline(terms, panel.items, scoring, _WITH_A_PERSON, notes, confidence_level, rng)
+    scoring = Scoring(panel, statistic)
+    vectors, votes = scoring.vectors, _total(scoring.vectors, panel.people)
+    sizes, pairs = votes[:, :1], products(votes, votes)
+    pairs -= _total(products(vectors, vectors), panel.people)
+    with_judge = products(vectors[panel.judge], votes / sizes)
+    terms = np.hstack([with_judge, pairs / (sizes * (sizes - 1))])
+    return _baseline(terms, panel.items, scoring, "person", confidence_level, scoring.notes)
 
 
 def hold_out(
@@ -131,19 +122,18 @@ def hold_out(
     (0.5, 1.0)
     """
     panel = read_panel(judge, ratings, categories, clusters)
-    scoring = scoring_for(panel, statistic)
+    scoring = Scoring(panel, statistic)
     if len(set(panel.names)) < len(panel.names):
         raise ValueError(
             f"ratings has columns {panel.names}. Give each person a name of their own."
         )
-    pooled, sizes = _no_terms(panel, scoring), (panel.people != BLANK).sum(axis=1, keepdims=True)
-    panellists = {}
-    for name, (rows, _, terms) in zip(panel.names, _turns(panel, scoring), strict=True):
-        pooled[rows] += terms / sizes[rows]
-        own = panel.items[rows]
-        panellists[name] = _baseline(terms, own, scoring, _WITH_THE_REST, (), confidence_level, rng)
-    notes = panel.notes + scoring.notes
-    whole = _baseline(pooled, panel.items, scoring, _WITH_THE_REST, notes, confidence_level, rng)
+    pooled, panellists = np.zeros((len(panel.judge), 6 * scoring.vectors.shape[1])), {}
+    for name, (rows, rest, terms) in zip(panel.names, _turns(panel, scoring), strict=True):
+        pooled[rows] += terms / (rest[:, :1] + 1)
+        panellists[name] = _baseline(
+            terms, panel.items[rows], scoring, "the rest", confidence_level
+        )
+    whole = _baseline(pooled, panel.items, scoring, "the rest", confidence_level, scoring.notes)
     gaps = [panellist.difference for panellist in panellists.values()]
     percentile = _percentile(gaps, panel.items.n, confidence_level)
     return HeldOut(whole.people, whole.judge, whole.difference, percentile, panellists)
@@ -172,97 +162,84 @@ def by_disagreement(
     (['unanimous', 'tied'], 0.86)
     """
     panel = read_panel(judge, ratings, categories, clusters)
-    scoring = scoring_for(panel, "agreement")
-    sizes = (panel.people != BLANK).sum(axis=1, keepdims=True)
+    scoring = Scoring(panel, "agreement")
+    sizes = panel.items.sizes - 1
     if not (sizes >= 3).any():
         raise ValueError(
             "ratings has no item with a verdict and three labels. Give three people's labels: one "
             "is held out, and it takes two more to disagree."
         )
-    groups = {name: _no_terms(panel, scoring) for name in ("unanimous", "divided", "tied")}
-    for rows, votes, terms in _turns(panel, scoring):
-        unanimous, tied = (votes > 0).sum(axis=1) == 1, scoring.verdict(votes).max(axis=1) < 1
-        kinds = unanimous & (sizes[rows, 0] >= 3), ~unanimous & ~tied, tied
-        for pooled, chosen in zip(groups.values(), kinds, strict=True):
-            pooled[rows[chosen]] += terms[chosen] / sizes[rows[chosen]]
-    notes = panel.notes + scoring.notes
-    if two := int(panel.items.counts @ (sizes[:, 0] == 2)):
+    groups = np.zeros((3, len(sizes), 6 * scoring.vectors.shape[1]))
+    for rows, rest, terms in _turns(panel, scoring):
+        most, tied = rest[:, 1:].max(axis=1), scoring.verdict(rest)[:, 1:].max(axis=1) < 1
+        kinds = np.where(most == rest[:, 0], 0, 1 + tied)
+        groups[kinds, rows] += terms * ((sizes[rows] >= 3) / sizes[rows])[:, None]
+    notes, results = scoring.notes, {}
+    if two := int(panel.items.counts @ (sizes == 2)):
         notes += (f"{two:,} item(s) have only two labels and were left out.",)
-    results = {}
-    for name, pooled in groups.items():
-        if len(used := np.flatnonzero(pooled.any(axis=1))):
-            items = panel.items[used]
+    for name, pooled in zip(("unanimous", "divided", "tied"), groups, strict=True):
+        if (used := pooled[:, 0] > 0).any():
             best = 0.5 if name == "tied" else 1  # Tied labels share the vote.
             results[name] = _baseline(
-                pooled[used], items, scoring, _WITH_THE_REST, notes, confidence_level, rng, best
+                pooled[used], panel.items[used], scoring, "the rest", confidence_level, notes, best
             )
     return results
 
 
-def _votes(panel: Panel, scoring: Scoring) -> Floats:
-    votes = np.zeros((len(panel.judge), scoring.vectors.shape[1]))
-    for codes in panel.people.T:
-        votes += scoring.vectors[codes]
-    return votes
+def _total(by_code: Floats, people: Codes) -> Numeric:
+    return sum(by_code[codes] for codes in people.T)
 
 
-def _no_terms(panel: Panel, scoring: Scoring) -> Floats:
-    width = scoring.products(scoring.vectors[:1], scoring.vectors[:1]).shape[1]
-    return np.zeros((len(panel.judge), 2 * width))
-
-
-def _terms(scoring: Scoring, person: NDArray[Any], judge: NDArray[Any], against: Floats) -> Floats:
-    """The person's terms, then the judge's."""
-    return np.hstack([scoring.products(scoring.vectors[x], against) for x in (person, judge)])
+def _terms(scoring: Scoring, raters: Iterable[Codes], against: Floats) -> Floats:
+    return np.hstack([products(scoring.vectors[codes], against) for codes in raters])
 
 
 def _turns(panel: Panel, scoring: Scoring) -> Iterator[tuple[NDArray[np.intp], Floats, Floats]]:
     """For each person held out: their rows, the rest's votes, and the terms against the rest."""
-    votes = _votes(panel, scoring)
+    votes = _total(scoring.vectors, panel.people)
     for person in range(len(panel.names)):
         rows = panel.rows_of(person)
         own = panel.people[rows, person]
         rest = votes[rows] - scoring.vectors[own]
-        yield rows, rest, _terms(scoring, own, panel.judge[rows], scoring.verdict(rest))
+        yield rows, rest, _terms(scoring, (panel.judge[rows], own), scoring.verdict(rest))
 
 
 def _baseline(
     terms: Floats,
-    items: Items,
+    items: Ratings,
     scoring: Scoring,
-    pairings: tuple[str, str],
-    notes: tuple[str, ...],
-    confidence_level: float,
-    rng: Seed,
+    reference: str,
+    level: float,
+    notes: tuple[str, ...] = (),
     best: float = 1,
 ) -> Baseline:
-    (people, judge), span = np.hsplit(terms, 2), best - scoring.lowest
-    names = *(f"{scoring.name}, {pairing}" for pairing in pairings), "Judge minus person"
-    ranges = (scoring.lowest, best), (scoring.lowest, best), (-span, span)
-    right, wrong = np.array(list(permutations(scoring.examples, 2))).T
-    hit, miss = np.hsplit(_terms(scoring, right, wrong, scoring.vectors[right]), 2)
-    behind, ahead = np.hstack([miss, hit]), np.hstack([hit, miss])
-    gap = Terms(np.hstack([judge, people]), behind, ahead, difference(scoring), paired=True)
+    """``terms`` has the judge's, and then the person's."""
     percent = scoring.name == "Agreement"
 
-    def estimate(part: Terms, name: str, bounds: tuple[float, float]) -> Estimate:
-        reason = f"Only {items.n} item(s) have a verdict and two labels. At least 2 are needed."
-        if items.n >= 2 and percent:  # Raw agreement is a mean, and needs no resampling.
-            weights = np.hsplit(people, 3)[1].sum(axis=1)
-            design: dict[str, Any] = dict(items.design, weights=weights, bounds=bounds, notes=notes)
-            return mean_estimate(part.statistic(part.rows), name, confidence_level, **design)
-        if items.n >= 2:
-            if not np.isnan(part.statistic(items.counts @ part.rows)):
-                return bootstrap(part, items, name, confidence_level, rng, notes, bounds)
-            reason = (
-                "Two raters give one label throughout. Label more items, until another appears."
-            )
-        result = undefined(name, reason, items.n, confidence_level, bounds, percent)
+    def imagined(codes: Codes) -> Floats:
+        return _terms(scoring, codes.T[:-1], scoring.vectors[codes[:, -1]])
+
+    def estimate(name: str, rows: Floats, *bounds: float) -> Estimate:
+        statistic, raters = (difference(scoring), 3) if rows is terms else (scoring, 2)
+        options: dict[str, Any] = dict(items.design, bounds=bounds, notes=notes)
+        if items.n < 2:
+            why = f"Only {items.n} item(s) have a verdict and two labels. At least 2 are needed."
+        elif percent:  # Raw agreement is a mean, and needs no resampling.
+            return mean_estimate(statistic(rows), name, level, weights=rows[:, 0], **options)
+        elif np.isnan(statistic(items.counts @ rows)):
+            why = "Two raters give one label throughout. Label more items, until another appears."
+        else:
+            found = scoring.distance.terms(rows, imagined, items, raters)
+            return bootstrap(found, name, level, statistic=statistic, **options)
+        result = undefined(name, why, items.n, level, options["bounds"], percent)
         return replace(result, notes=notes + result.notes)
 
-    parts = Terms(people, miss, hit, scoring), Terms(judge, miss, hit, scoring), gap
-    *scores, lead = map(estimate, parts, names, ranges)
-    return Baseline(scores[0], scores[1], lead.in_points() if percent else lead)
+    judge, people = (
+        estimate(f"{scoring.name}, {who} with {reference}", rows, scoring.lowest, best)
+        for who, rows in zip(("judge", "person"), np.hsplit(terms, 2), strict=True)
+    )
+    lead = estimate("Judge minus person", terms, scoring.lowest - best, best - scoring.lowest)
+    return Baseline(people, judge, lead.in_points() if percent else lead)
 
 
 def _percentile(gaps: list[Estimate], n: int, confidence_level: float) -> Estimate:

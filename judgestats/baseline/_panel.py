@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from judgestats._core.coding import BLANK
 from judgestats._core.inputs import Column
 from judgestats._core.printing import left_out
-from judgestats._core.resampling import Items
-from judgestats.agreement._ratings import Codes, Ratings, Table, check_sample, encode, tally
+from judgestats.agreement._ratings import Codes, Ratings, Table, read_table
 
 _HALF_POINT_SCALE = 11  # 0 to 5 in halves can still be matched exactly. Finer scores cannot.
 
@@ -19,8 +18,7 @@ _HALF_POINT_SCALE = 11  # 0 to 5 in halves can still be matched exactly. Finer s
 class Panel:
     """Items with a verdict and two or more labels. The judge's codes are the first column."""
 
-    ratings: Ratings
-    items: Items
+    items: Ratings
     names: list[Any]
     notes: tuple[str, ...]
 
@@ -40,8 +38,8 @@ class Panel:
 
     def check_labels(self, remedy: str) -> tuple[str, ...]:
         """Refuse to match scores exactly, and note if the judge seems to use other labels."""
-        labels = self.ratings.categories
-        if self.ratings.numeric and len(labels) > _HALF_POINT_SCALE and (labels % 1).any():
+        labels = self.items.categories
+        if self.items.numeric and len(labels) > _HALF_POINT_SCALE and (labels % 1).any():
             raise ValueError(
                 f"judge and ratings have {len(labels):,} different scores, such as "
                 f"{labels[labels % 1 != 0][0]:g}, so exact matches mean little. {remedy}"
@@ -55,14 +53,12 @@ def read_panel(
     judge: Column, ratings: Table, categories: Column | None = None, clusters: Column | None = None
 ) -> Panel:
     """Code a judge's column together with an items x people table."""
-    coded = encode(ratings, categories, judge=judge)
-    check_sample(coded, clusters, "judge", people=2)
-    items = tally(coded, clusters)
+    items = read_table(ratings, categories, clusters, judge=judge)
     labels = (items.codes[:, 1:] != BLANK).sum(axis=1)
     usable = (labels >= 2) & (items.codes[:, 0] != BLANK)
     labelled, paired, used = (int(items.counts @ r) for r in (labels >= 1, labels >= 2, usable))
     notes = left_out(labelled, paired, "have only one person's label")
     notes += left_out(paired, used, "have no verdict from the judge")
     names = ratings if isinstance(ratings, dict) else getattr(ratings, "columns", None)
-    names = range(coded.codes.shape[1] - 1) if names is None else names
-    return Panel(coded, items[usable], list(names), notes)
+    names = range(items.codes.shape[1] - 1) if names is None else names
+    return Panel(items[usable], list(names), notes)
