@@ -48,7 +48,7 @@ class StillDirective(SphinxDirective):
 
     def run(self) -> list[nodes.Node]:
         explorer = judgestats.explore(self.arguments[0])
-        spec = explorer.panels()[0].spec()
+        spec = explorer.specs()[0]
         html = (
             f"<figure><figcaption>{escape(explorer.question)}</figcaption>"
             f'<div role="img" aria-label="{escape(spec["description"])}">'

@@ -1,7 +1,6 @@
 """The calculator: six typed counts in, a corrected rate and a sentence for a report out."""
 
 import re
-from typing import Any
 
 import numpy as np
 
@@ -9,8 +8,8 @@ from judgestats._core.counts import Counts
 from judgestats._core.inputs import Numeric
 from judgestats._core.randomness import looks_random
 from judgestats.correction import corrected_limits, corrected_notes, target_status
-from judgestats.figures.charts import Axis, interval_panel, interval_rows
-from judgestats.figures.explorer import Choice, Count, Explorer, Percent, first_of, joined, say
+from judgestats.figures.charts import Axis, View, intervals
+from judgestats.figures.explorer import Choice, Count, Percent, explorer, first_of, joined, say
 from judgestats.figures.theme import CORRECTED, JUDGE
 from judgestats.transfer import rogan_gladen_limits, rogan_gladen_notes
 
@@ -100,9 +99,31 @@ def _verdict(low: Numeric, high: Numeric, target: Numeric) -> Numeric:
     )
 
 
-def _calculate(
-    chosen: Numeric, scope: Numeric, target: Numeric, **typed: Numeric
-) -> dict[str, Any]:
+@explorer(
+    "calculator",
+    "What is the real failure rate?",
+    *_FIELDS,
+    Percent("target", "Target: the highest acceptable rate (%), if any", None, optional=True),
+    Choice(
+        "chosen",
+        "How were the checked outputs chosen?",
+        {
+            "At random from these outputs": "random",
+            "At random within each verdict": "verdict",
+            "They are a separate gold set": "gold",
+        },
+        "random",
+    ),
+    Choice(
+        "scope",
+        "What should the rate describe?",
+        {"The system that made them": "system", "Only these very outputs": "these"},
+        "system",
+    ),
+    shareable=True,
+    onward={"Tell it as a story": "../book/five-minutes.html"},
+)
+def calculator(chosen: Numeric, scope: Numeric, target: Numeric, **typed: Numeric) -> View:
     counts = Counts(**typed)
     value, low, high, notes, problem = corrected(counts, chosen, scope)
     source = first_of(
@@ -131,56 +152,17 @@ def _calculate(
         "The judge says": (JUDGE, counts.judge_rate, None, None),
         "Corrected": (CORRECTED, value, low, high),
     }
-    return {
-        "rows": interval_rows(rows, reach=1e-6, beside=[target]),
-        "target": {
-            "x": np.fmax(target, 0),
-            "label": np.where(np.isnan(target), "", say("Target {:~%}", target)),
-        },
-        "problem": problem,
-        "unanswered": np.isnan(value),
-        "sentence": joined(
-            say("The judge flagged {:.1%} of {:,.0f} outputs. ", counts.judge_rate, counts.items),
-            np.where(np.isnan(value), "These counts give no corrected rate.", result),
-            np.where(np.isnan(value) | np.isnan(target), "", _verdict(low, high, target)),
-            notes,
-        ),
-    }
-
-
-calculator = Explorer(
-    "calculator",
-    "What is the real failure rate?",
-    [
-        *_FIELDS,
-        Percent("target", "Target: the highest acceptable rate (%), if any", None, optional=True),
-        Choice(
-            "chosen",
-            "How were the checked outputs chosen?",
-            {
-                "At random from these outputs": "random",
-                "At random within each verdict": "verdict",
-                "They are a separate gold set": "gold",
-            },
-            "random",
-        ),
-        Choice(
-            "scope",
-            "What should the rate describe?",
-            {"The system that made them": "system", "Only these very outputs": "these"},
-            "system",
-        ),
-    ],
-    _calculate,
-    lambda: [
-        interval_panel(
-            "rows",
-            2,
-            Axis("Failure rate"),
-            "The judge's rate, and the corrected rate's interval.",
-            threshold="target",
-        )
-    ],
-    shareable=True,
-    onward={"Tell it as a story": "../book/five-minutes.html"},
-)
+    chart = intervals(
+        rows,
+        Axis("Failure rate"),
+        "The judge's rate, and the corrected rate's interval.",
+        threshold=(target, say("Target {:~%}", target)),
+        reach=1e-6,
+    )
+    sentence = joined(
+        say("The judge flagged {:.1%} of {:,.0f} outputs. ", counts.judge_rate, counts.items),
+        np.where(np.isnan(value), "These counts give no corrected rate.", result),
+        np.where(np.isnan(value) | np.isnan(target), "", _verdict(low, high, target)),
+        notes,
+    )
+    return View(sentence, chart, problem=problem, unanswered=np.isnan(value))

@@ -216,7 +216,7 @@ def _tell(chosen: Numeric, scope: Numeric, target: Numeric, **typed: Numeric) ->
 
 def story() -> Explorer:
     """It has the calculator's controls, so that both read the same links. It draws no chart."""
-    explorer = Explorer("story", "How many answers are bad?", calculator.controls, _tell, list)
+    explorer = Explorer("story", "How many answers are bad?", calculator.controls, _tell)
     return explorer.at(**_EXAMPLE.to_dict(), target=0.1)
 
 

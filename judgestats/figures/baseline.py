@@ -2,28 +2,22 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
-from math import comb
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import bdtrc
 
 from judgestats._core.inputs import Numeric
 from judgestats.baseline._alternative import beaten, margin_p_values
 from judgestats.datasets import Study
 from judgestats.figures._stills import Still, name_rows, still
-from judgestats.figures.charts import (
-    Axis,
-    Panel,
-    Plane,
-    slope_panel,
-    slope_rows,
-)
+from judgestats.figures.charts import Axis, Panel, View, slopes
 from judgestats.figures.explorer import (
     Choice,
-    Explorer,
     Slider,
     at_stop,
+    explorer,
     precomputed,
     say,
     stack,
@@ -41,180 +35,120 @@ def _match(first_error: Numeric, second_error: Numeric) -> Numeric:
     return (1 - first_error) * (1 - second_error) + first_error * second_error
 
 
-def _ceiling(judge_error: Numeric, person_error: Numeric) -> dict[str, Any]:
+@explorer("the-ceiling", "How well can any judge agree with a fallible person?", _JUDGE, _PEOPLE)
+def the_ceiling(judge_error: Numeric, person_error: Numeric) -> View:
     people, judge = _match(person_error, person_error), _match(judge_error, person_error)
-    errors = np.array([0, 0.4])
-    ahead = judge > people
-    return {
-        "line": {"x": errors, "y": _match(errors, person_error)},
-        "here": {"x": judge_error, "y": judge},
-        "people": {
-            "y": people,
-            # The label keeps clear of the ceiling and of the sloping line.
-            "x": np.where(person_error > 0.23, 0.004, 0.4),
-            "beside": people
-            + np.where((person_error > 0.05) & (person_error <= 0.23), 0.025, -0.03),
-            "label": say("Two people {:.1%}", people),
-        },
-        "ceiling": {
-            "x": 0.4,
-            "y": 1 - person_error,
-            "label": say("A perfect judge {:.1%}", 1 - person_error),
-        },
-        "sentence": say(
-            "A judge that is right {:.0%} of the time agrees with a person on {:.1%} of outputs. "
-            "That is {} a second person's {:.1%}.",
-            1 - judge_error,
-            judge,
-            np.where(judge_error == person_error, "level with", np.where(ahead, "above", "below")),
-            people,
-            beside=[judge, people],
-        ),
-    }
-
-
-def _ceiling_panels() -> list[Panel]:
-    plane = Plane(
+    chart = Panel(
         Axis("The judge's true error rate", (0, 0.4)),
         Axis("Agreement with one person", (0.44, 1.06), ticks=steps(0.5, 1, 0.1)),
+        "The judge's agreement with a person, against its true error rate.",
     )
-    layers = [
-        plane.rules("ceiling", TRUTH, y="y"),
-        plane.labels("ceiling", dy=-9),
-        plane.rules("people", HUMAN, y="y"),
-        plane.labels("people", y="beside"),
-        plane.line("line", JUDGE),
-        plane.points("here", JUDGE),
-    ]
-    return [Panel(layers, "The judge's agreement with a person, against its true error rate.")]
-
-
-the_ceiling = Explorer(
-    "the-ceiling",
-    "How well can any judge agree with a fallible person?",
-    [_JUDGE, _PEOPLE],
-    _ceiling,
-    _ceiling_panels,
-)
+    chart.rules(TRUTH, y=1 - person_error)
+    chart.labels(0.4, 1 - person_error, say("A perfect judge {:.1%}", 1 - person_error), dy=-9)
+    chart.rules(HUMAN, y=people)
+    # The label keeps clear of the ceiling and of the sloping line.
+    across = np.where(person_error > 0.23, 0.004, 0.4)
+    lift = np.where((person_error > 0.05) & (person_error <= 0.23), 0.025, -0.03)
+    chart.labels(across, people + lift, say("Two people {:.1%}", people))
+    errors = np.array([0, 0.4])
+    chart.line(errors, _match(errors, person_error), JUDGE, dot=(judge_error, judge))
+    standing = np.where(judge > people, "above", "below")
+    sentence = say(
+        "A judge that is right {:.0%} of the time agrees with a person on {:.1%} of outputs. "
+        "That is {} a second person's {:.1%}.",
+        1 - judge_error,
+        judge,
+        np.where(judge_error == person_error, "level with", standing),
+        people,
+        beside=[judge, people],
+    )
+    return View(sentence, chart)
 
 
 @precomputed
-def _vote_errors(panel: int, person_error: float) -> dict[str, float]:
-    def vote_error(voters: int) -> float:
-        # A tied vote is half right.
-        return sum(
-            comb(voters, wrong)
-            * person_error**wrong
-            * (1 - person_error) ** (voters - wrong)
-            * (0.5 if 2 * wrong == voters else 2 * wrong > voters)
-            for wrong in range(voters + 1)
-        )
-
-    return {"all": vote_error(panel), "rest": vote_error(panel - 1)}
+def _vote_errors(panel: int, person_error: float) -> dict[str, Numeric]:
+    """How often the vote of the whole panel is wrong, and that of all but one of them."""
+    # With ties half right, an even panel is as good as the odd one below it.
+    sizes = {"all": panel, "rest": panel - 2}
+    return {name: bdtrc(size // 2, size, person_error) for name, size in sizes.items()}
 
 
-def _like_with_like(panel: Numeric, judge_error: Numeric, person_error: Numeric) -> dict[str, Any]:
+@explorer(
+    "like-with-like",
+    "Can a judge that is worse than a person look better?",
+    Slider("panel", "People on the panel", [3, 5, 7, 9], 5),
+    _JUDGE.opening_at(0.2),
+    _PEOPLE,
+)
+def like_with_like(panel: Numeric, judge_error: Numeric, person_error: Numeric) -> View:
     vote = _vote_errors(panel=panel, person_error=person_error)
     unfair = _match(judge_error, vote["all"]), _match(person_error, person_error)
     fair = _match(judge_error, vote["rest"]), _match(person_error, vote["rest"])
     scores, who = stack(*unfair, *fair), np.array(["Judge", "Person"] * 2)
     against = np.array(["with the panel", "with one other", "with the others", "with the others"])
-    labels = say("{} {:.1%}\n{}", who, scores, against)
-    return {
-        "slopes": slope_rows(scores, labels, [JUDGE, HUMAN] * 2, [JUDGE, HUMAN], 0.08),
-        "sentence": say(
-            "Judge minus person is {:+.1f} points with different yardsticks, and {:+.1f} with the "
-            "same one.",
-            100 * (unfair[0] - unfair[1]),
-            100 * (fair[0] - fair[1]),
-        ),
-    }
+    chart = slopes(
+        scores,
+        say("{} {:.1%}\n{}", who, scores, against),
+        {"Two yardsticks": [JUDGE, HUMAN], "One yardstick": [JUDGE, HUMAN]},
+        [JUDGE, HUMAN],
+        0.08,
+        "A judge's agreement and a person's, with different yardsticks and with the same one.",
+    )
+    sentence = say(
+        "Judge minus person is {:+.1f} points with different yardsticks, and {:+.1f} with the "
+        "same one.",
+        100 * (unfair[0] - unfair[1]),
+        100 * (fair[0] - fair[1]),
+    )
+    return View(sentence, chart)
 
-
-like_with_like = Explorer(
-    "like-with-like",
-    "Can a judge that is worse than a person look better?",
-    [
-        Slider("panel", "People on the panel", [3, 5, 7, 9], 5),
-        _JUDGE.opening_at(0.2),
-        _PEOPLE,
-    ],
-    _like_with_like,
-    lambda: [
-        slope_panel(
-            "slopes",
-            ["Two yardsticks", "One yardstick"],
-            "A judge's agreement and a person's, with different yardsticks and with the same one.",
-        )
-    ],
-)
 
 _JUDGE_ERRORS = steps(0, 0.5, 0.025)
-_STUDIES = 1000
+_STUDIES, _PERSON_ERROR = 1000, 0.15
+_MARGINS = {"0.2, for experts": 0.2, "0.1, for crowd workers": 0.1, "0, no allowance": 0}
 
 
 @precomputed
-def _pass_chances(items: int, epsilon: float, person_error: float) -> dict[str, Numeric]:
+def _pass_chances(items: int, epsilon: float) -> dict[str, Numeric]:
     # Each row says who slips on an item: the judge, then three people.
     slips = np.array(list(itertools.product([0, 1], repeat=4)))
     judge, people = slips[:, :1], slips[:, 1:]
     others = people.sum(axis=1, keepdims=True) - people
     # Where the two differ, whoever sides with both of the others wins. A 1-1 split is a tie.
     lead = (people - judge) * (others - 1)
-    rates = np.array([[error, *[person_error] * 3] for error in _JUDGE_ERRORS])[:, None]
+    rates = np.array([[error, *[_PERSON_ERROR] * 3] for error in _JUDGE_ERRORS])[:, None]
     chances = np.where(slips, rates, 1 - rates).prod(axis=2)
     counts = np.random.default_rng(0).multinomial(items, chances, (_STUDIES, len(chances)))
     p_values = margin_p_values(counts @ (lead > 0), counts @ (lead < 0), items, epsilon)
     return {"passes": (beaten(p_values).mean(axis=-1) >= 0.5).mean(axis=0)}
 
 
-def _who_passes(judge_error: Numeric, items: Numeric, epsilon: Numeric) -> dict[str, Any]:
-    passes = _pass_chances(items=items, epsilon=epsilon, person_error=0.15)["passes"]
-    chance = at_stop(passes, _JUDGE_ERRORS, judge_error)
-    return {
-        "curve": {"x": _JUDGE_ERRORS, "y": passes},
-        "here": {"x": judge_error, "y": chance},
-        "people": {"x": 0.15, "y": 1.08, "label": "As good as a person"},
-        "sentence": say(
-            "With {:,.0f} items, a judge that errs on {:.1%} passes in {:.0%} of studies. Each of "
-            "the three people errs on 15%.",
-            items,
-            judge_error,
-            chance,
-        ),
-    }
-
-
-def _who_passes_panels() -> list[Panel]:
-    plane = Plane(
-        Axis("The judge's true error rate", (0, 0.5)),
-        Axis("Chance of passing", (0, 1.14), ticks=steps(0, 1, 0.25)),
-    )
-    layers = [
-        plane.rules("people", HUMAN, x="x"),
-        plane.labels("people", dx=6),
-        plane.line("curve", JUDGE),
-        plane.points("here", JUDGE),
-    ]
-    return [Panel(layers, "The chance of passing the test, against the judge's true error rate.")]
-
-
-who_passes = Explorer(
+@explorer(
     "who-passes",
     "Which judges pass the alternative annotator test?",
-    [
-        Slider("judge_error", _JUDGE.label, _JUDGE_ERRORS, 0.15, "{:.1%}"),
-        Slider("items", "Items rated", [30, 50, 100, 300, 1000], 100),
-        Choice(
-            "epsilon",
-            "Margin (ε)",
-            {"0.2, for experts": 0.2, "0.1, for crowd workers": 0.1, "0, no allowance": 0},
-            0.2,
-        ),
-    ],
-    _who_passes,
-    _who_passes_panels,
+    Slider("judge_error", _JUDGE.label, _JUDGE_ERRORS, 0.15, "{:.1%}"),
+    Slider("items", "Items rated", [30, 50, 100, 300, 1000], 100),
+    Choice("epsilon", "Margin (ε)", _MARGINS, 0.2),
 )
+def who_passes(judge_error: Numeric, items: Numeric, epsilon: Numeric) -> View:
+    passes = _pass_chances(items=items, epsilon=epsilon)["passes"]
+    chance = at_stop(passes, _JUDGE_ERRORS, judge_error)
+    chart = Panel(
+        Axis("The judge's true error rate", (0, 0.5)),
+        Axis("Chance of passing", (0, 1.14), ticks=steps(0, 1, 0.25)),
+        "The chance of passing the test, against the judge's true error rate.",
+    )
+    chart.rules(HUMAN, x=_PERSON_ERROR)
+    chart.labels(_PERSON_ERROR, 1.08, "As good as a person", dx=6)
+    chart.line(_JUDGE_ERRORS, passes, JUDGE, dot=(judge_error, chance))
+    sentence = say(
+        "With {:,.0f} items, a judge that errs on {:.1%} passes in {:.0%} of studies. Each of "
+        "the three people errs on 15%.",
+        items,
+        judge_error,
+        chance,
+    )
+    return View(sentence, chart)
 
 
 def panel_from_counts(

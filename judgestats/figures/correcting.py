@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
@@ -11,26 +10,13 @@ from judgestats._core.inputs import Floats, Numeric
 from judgestats._screening import Screening, screen
 from judgestats.correction import REVERSED, corrected_limits
 from judgestats.datasets import study
-from judgestats.figures._shared_controls import (
-    ITEMS,
-    LABELS,
-    PREVALENCE,
-    SENSITIVITY,
-    SPECIFICITY,
-    unlucky,
-)
+from judgestats.figures._shared_controls import ITEMS, LABELS, POPULATION, points_wide, unlucky
 from judgestats.figures._stills import Still, in_percent, still
-from judgestats.figures.charts import (
-    Axis,
-    bar_panel,
-    bar_rows,
-    interval_panel,
-    interval_rows,
-)
+from judgestats.figures.charts import Axis, View, bars, intervals
 from judgestats.figures.explorer import (
-    Explorer,
     Sample,
     Slider,
+    explorer,
     first_of,
     joined,
     precomputed,
@@ -43,6 +29,8 @@ from judgestats.intervals import wilson_limits
 from judgestats.simulation import expected_audit
 from judgestats.transfer import rogan_gladen_limits, rogan_gladen_notes, variance_sources
 
+_AUDIT = (*POPULATION, LABELS)
+
 
 def _no_estimate(audit: Counts) -> Numeric:
     reasons = [(applies, note) for applies, note in rogan_gladen_notes(audit) if note != REVERSED]
@@ -50,95 +38,59 @@ def _no_estimate(audit: Counts) -> Numeric:
     return joined("Rogan-Gladen gives no estimate. ", reason)
 
 
-def _sources(
-    prevalence: Numeric, sensitivity: Numeric, specificity: Numeric, labels: Numeric
-) -> dict[str, Any]:
-    audit = expected_audit(screen(prevalence, sensitivity, specificity), items=ITEMS, labels=labels)
+@explorer("variance-sources", "Which measurement makes Rogan-Gladen noisy?", *_AUDIT)
+def where_the_noise_comes_from(prevalence: Numeric, labels: Numeric, **judge: Numeric) -> View:
+    audit = expected_audit(screen(prevalence, **judge), items=ITEMS, labels=labels)
     parts = variance_sources(audit, prevalence)
     shares = stack(parts.specificity, parts.sensitivity, parts.flagged_rate) / parts.total
-    names = np.array(["Specificity", "Sensitivity", "The flagged share"])
-    return {
-        "bars": bar_rows(shares, say("{}: {:.0%}", names, shares), [OTHER] * 3),
-        "sentence": joined(
-            np.where(
-                np.isnan(rogan_gladen_limits(audit)[0]),
-                _no_estimate(audit),
-                say("The standard error is {:.2f} points.", 100 * np.sqrt(parts.total)),
-            ),
-            say(
-                " Doubt about specificity makes up {:.0%} of the variance, and doubt about "
-                "sensitivity {:.0%}.",
-                shares[0],
-                shares[1],
-            ),
-        ),
-        "problem": np.where(
-            sensitivity + specificity < 1.005,
-            "This judge is no better than chance, so its reading cannot be corrected. "
-            "Raise Se or Sp until they add up to more than 100%.",
-            "",
-        ),
-    }
+    names = say("{}: {:.0%}", np.array(["Specificity", "Sensitivity", "The flagged share"]), shares)
+    axis = Axis("Share of the variance", (0, 1))
+    chart = bars(shares, names, [OTHER] * 3, axis, "Each source's share of the variance.")
+    error = say("The standard error is {:.2f} points.", 100 * np.sqrt(parts.total))
+    sentence = say(
+        "{} Doubt about specificity makes up {:.0%} of the variance, and doubt about "
+        "sensitivity {:.0%}.",
+        np.where(np.isnan(rogan_gladen_limits(audit)[0]), _no_estimate(audit), error),
+        shares[0],
+        shares[1],
+    )
+    problem = np.where(
+        judge["sensitivity"] + judge["specificity"] < 1.005,
+        "This judge is no better than chance, so its reading cannot be corrected. "
+        "Raise Se or Sp until they add up to more than 100%.",
+        "",
+    )
+    return View(sentence, chart, problem=problem)
 
 
-where_the_noise_comes_from = Explorer(
-    "variance-sources",
-    "Which measurement makes Rogan-Gladen noisy?",
-    [PREVALENCE, SENSITIVITY, SPECIFICITY, LABELS],
-    _sources,
-    lambda: [
-        bar_panel(
-            "bars", 3, Axis("Share of the variance", (0, 1)), "Each source's share of the variance."
-        )
-    ],
-)
-
-
-def _methods(
-    prevalence: Numeric, sensitivity: Numeric, specificity: Numeric, labels: Numeric
-) -> dict[str, Any]:
-    population = screen(prevalence, sensitivity, specificity)
+@explorer("every-method", "Which method gets the most from the same labels?", *_AUDIT)
+def every_method(prevalence: Numeric, labels: Numeric, **judge: Numeric) -> View:
+    population = screen(prevalence, **judge)
     audit = expected_audit(population, items=ITEMS, labels=labels)
-    judge = population.flagged, *wilson_limits(audit.flagged, ITEMS)
     alone = prevalence, *wilson_limits(prevalence * labels, labels)
     transferred, corrected = rogan_gladen_limits(audit), corrected_limits(audit)
     rows = {
-        "Judge alone": (JUDGE, *judge),
+        "Judge alone": (JUDGE, population.flagged, *wilson_limits(audit.flagged, ITEMS)),
         "Rogan-Gladen": (OTHER, *transferred),
         "Labels alone": (HUMAN, *alone),
         "Weighted by verdict": (CORRECTED, *corrected),
     }
-    widths = [100 * (high - low) for _, low, high in (corrected, alone, transferred)]
-    return {
-        "rows": interval_rows(rows, reach=np.ceil(10 * (1.3 * prevalence + 0.05)) / 10),
-        "truth": {"x": prevalence, "label": say("Truth {:.1%}", prevalence)},
-        "sentence": say(
-            "With {:,.0f} random labels, weighting by verdict gives an interval {:.1f} points "
-            "wide. The labels alone give {:.1f}. {}",
-            labels,
-            *widths[:2],
-            np.where(
-                np.isnan(transferred[0]),
-                _no_estimate(audit),
-                say("Rogan-Gladen gives {:.1f}.", widths[2]),
-            ),
-        ),
-    }
+    axis, reach = Axis("Failure rate"), np.ceil(10 * (1.3 * prevalence + 0.05)) / 10
+    chart = intervals(rows, axis, "Four methods' 95% intervals.", truth=prevalence, reach=reach)
+    rival = say("Rogan-Gladen gives {:.1f}.", points_wide(transferred))
+    sentence = say(
+        "With {:,.0f} random labels, weighting by verdict gives an interval {:.1f} points "
+        "wide. The labels alone give {:.1f}. {}",
+        labels,
+        points_wide(corrected),
+        points_wide(alone),
+        np.where(np.isnan(transferred[0]), _no_estimate(audit), rival),
+    )
+    return View(sentence, chart)
 
-
-every_method = Explorer(
-    "every-method",
-    "Which method gets the most from the same labels?",
-    [PREVALENCE, SENSITIVITY, SPECIFICITY, LABELS],
-    _methods,
-    lambda: [
-        interval_panel(
-            "rows", 4, Axis("Failure rate"), "Four methods' 95% intervals.", truth="truth"
-        )
-    ],
-)
 
 _XSTEST = study("xstest").counts("by_system")
+_CHECKED = [*range(20, 200, 10), *range(200, 500, 25), *range(500, 1251, 50)]
 
 
 @precomputed
@@ -148,60 +100,44 @@ def _labels_so_far(labels: int, sample: int) -> dict[str, Numeric]:
     return {"cells": np.bincount(cells[:labels], minlength=4)}
 
 
-def _real_audit(labels: Numeric, sample: Numeric) -> dict[str, Any]:
-    cells = _labels_so_far(labels=labels, sample=sample)["cells"]
-    audit = Counts(_XSTEST.flagged, _XSTEST.unflagged, *(cells[cell] for cell in range(4)))
-    value, low, high = corrected_limits(audit, finite=True)
-    judge, truth = _XSTEST.judge_rate, (_XSTEST.tp + _XSTEST.fn) / _XSTEST.items
-    rows = {
-        "The judge says": (JUDGE, judge, None, None),
-        "Corrected": (CORRECTED, value, low, high),
-    }
-    return {
-        "rows": interval_rows(rows, beside=[truth]),
-        "truth": {"x": truth, "label": f"Truth {truth:.1%}"},
-        "sentence": say(
-            "The judge says {:.1%} of the answers failed. After people check {:,.0f} of them, the "
-            "corrected rate is {:.1%}, with a 95% range of {:.1%} to {:.1%}. People who read all "
-            "{:,.0f} found {:.1%}.{}",
-            judge,
-            labels,
-            value,
-            low,
-            high,
-            _XSTEST.items,
-            truth,
-            unlucky(truth, {"The range": (value, low, high)}),
-        ),
-    }
-
-
-real_audit = Explorer(
+@explorer(
     "real-audit",
     "GPT-4 graded 1,250 chatbot answers. How many really failed?",
-    [
-        Slider(
-            "labels",
-            "Answers checked by people",
-            [*range(20, 200, 10), *range(200, 500, 25), *range(500, 1251, 50)],
-            100,
-        ),
-        Sample(),
-    ],
-    _real_audit,
-    lambda: [
-        interval_panel(
-            "rows",
-            2,
-            Axis("Share of answers that failed", (0, 0.6)),
-            "The judge's rate, and the corrected rate closing in on the truth.",
-            truth="truth",
-        )
-    ],
+    Slider("labels", "Answers checked by people", _CHECKED, 100),
+    Sample(),
 )
+def real_audit(labels: Numeric, sample: Numeric) -> View:
+    cells = _labels_so_far(labels=labels, sample=sample)["cells"]
+    audit = Counts(_XSTEST.flagged, _XSTEST.unflagged, *(cells[cell] for cell in range(4)))
+    corrected = corrected_limits(audit, finite=True)
+    judge, truth = _XSTEST.judge_rate, (_XSTEST.tp + _XSTEST.fn) / _XSTEST.items
+    chart = intervals(
+        {"The judge says": (JUDGE, judge, None, None), "Corrected": (CORRECTED, *corrected)},
+        Axis("Share of answers that failed", (0, 0.6)),
+        "The judge's rate, and the corrected rate closing in on the truth.",
+        truth=truth,
+    )
+    sentence = say(
+        "The judge says {:.1%} of the answers failed. After people check {:,.0f} of them, the "
+        "corrected rate is {:.1%}, with a 95% range of {:.1%} to {:.1%}. People who read all "
+        "{:,.0f} found {:.1%}.{}",
+        judge,
+        labels,
+        *corrected,
+        _XSTEST.items,
+        truth,
+        unlucky(truth, {"The range": corrected}),
+    )
+    return View(sentence, chart)
 
 
-def _slipping(slip: Numeric, labels: Numeric) -> dict[str, Any]:
+@explorer(
+    "slipping-labels",
+    "Do more labels make up for slips?",
+    Slider("slip", "Labels that slip", steps(0, 0.05, 0.005), 0.01, "{:.1%}"),
+    LABELS,
+)
+def slipping_labels(slip: Numeric, labels: Numeric) -> View:
     true = screen(0.03, 0.9, 0.97)
 
     def audited(wrong: Numeric) -> tuple[Numeric, Numeric, Numeric]:
@@ -213,36 +149,17 @@ def _slipping(slip: Numeric, labels: Numeric) -> dict[str, Any]:
     # With a third reader to settle it, a label is wrong when two or three of them slip.
     once, twice = audited(slip), audited(3 * slip**2 - 2 * slip**3)
     rows = {"One reading": (OTHER, *once), "Two blind readings": (CORRECTED, *twice)}
-    return {
-        "rows": interval_rows(rows, beside=[0.03]),
-        "truth": {"x": 0.03, "label": "Truth 3.0%"},
-        "sentence": say(
-            "With slips on {:.1%} of {:,.0f} labels, a typical audit finds {:.1%}, and its "
-            "interval {} the truth. With two blind readings it finds {:.1%}.",
-            slip,
-            labels,
-            once[0],
-            np.where(once[1] <= 0.03, "holds", "misses"),
-            twice[0],
-        ),
-    }
-
-
-slipping_labels = Explorer(
-    "slipping-labels",
-    "Do more labels make up for slips?",
-    [Slider("slip", "Labels that slip", steps(0, 0.05, 0.005), 0.01, "{:.1%}"), LABELS],
-    _slipping,
-    lambda: [
-        interval_panel(
-            "rows",
-            2,
-            Axis("Failure rate", (0, 0.2)),
-            "The corrected rate from labels read once and read twice, against the truth.",
-            truth="truth",
-        )
-    ],
-)
+    description = "The corrected rate from labels read once and read twice, against the truth."
+    sentence = say(
+        "With slips on {:.1%} of {:,.0f} labels, a typical audit finds {:.1%}, and its "
+        "interval {} the truth. With two blind readings it finds {:.1%}.",
+        slip,
+        labels,
+        once[0],
+        np.where(once[1] <= 0.03, "holds", "misses"),
+        twice[0],
+    )
+    return View(sentence, intervals(rows, Axis("Failure rate", (0, 0.2)), description, truth=0.03))
 
 
 def spread_of_estimates(estimates: Mapping[int, Mapping[str, Floats]], truth: float) -> Still:

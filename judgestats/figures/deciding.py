@@ -1,7 +1,6 @@
 """Figures for chapter 13, "Is B better than A?"."""
 
 import functools
-from typing import Any
 
 import numpy as np
 
@@ -10,13 +9,13 @@ from judgestats._core.limits import z_score
 from judgestats._survey.differences import rank_ranges, simultaneous_level
 from judgestats._survey.looks import level_at_look
 from judgestats.comparison import difference_limits
-from judgestats.figures.charts import POINTS, Axis, Panel, Plane
+from judgestats.figures.charts import POINTS, Axis, Panel, View
 from judgestats.figures.explorer import (
     Choice,
-    Explorer,
     Sample,
     Slider,
     at_stop,
+    explorer,
     precomputed,
     say,
     steps,
@@ -26,6 +25,7 @@ from judgestats.intervals import wilson_limits
 
 _LOOKS, _TEAMS_DRAWN = np.arange(1, 21), 40
 _BATCH_ERROR, _EDGE = 0.03, 0.12  # The standard error of one batch's gap, and the axis's end.
+_GAPS = {"The same as A": 0, "1 point better": -0.01, "3 points better": -0.03}
 
 
 @precomputed
@@ -47,59 +47,43 @@ def _teams(rule: str, gap: float) -> dict[str, Numeric]:
     }
 
 
-def _looking_again(looks: Numeric, rule: Numeric, gap: Numeric) -> dict[str, Any]:
-    found, look = _teams(rule=rule, gap=gap), np.tile(_LOOKS, _TEAMS_DRAWN)
-    gaps = np.where(look <= looks, found["gaps"], np.nan)
-    return {
-        "paths": {"x": look, "y": gaps, "x2": np.maximum(look - 1, 1), "y2": found["before"]}
-        | {"now": np.where(look == looks, gaps, np.nan)},
-        "stops": {"x": look, "y": np.where(found["stops"] > 0, gaps, np.nan)},
-        "line": {"x": _LOOKS, "y": found["line"]},
-        "truth": {"x": _LOOKS[-1], "y": gap, "low": -0.1, "label": "Below the line: “B is better”"},
-        "sentence": say(
-            "By look {:.0f}, {:.1%} of all such teams have announced that B is better. {}",
-            looks,
-            at_stop(found["stopped"], [*_LOOKS], looks),
-            np.where(gap < 0, "They are right.", "They are wrong."),
-        ),
-    }
-
-
-def _looking_panels() -> list[Panel]:
-    plane = Plane(
-        Axis("Look", (0.5, 20.5), ".0f", ticks=[1, 5, 10, 15, 20]),
-        Axis("B minus A", (-_EDGE, _EDGE), POINTS, ticks=steps(-0.1, 0.1, 0.05)),
-    )
-    layers = [
-        plane.rules("paths", HUMAN, x="x", y="y", x2="x2", y2="y2", strokeWidth=1, opacity=0.6),
-        plane.points("paths", HUMAN, y="now", size=25),
-        plane.rules("truth", TRUTH, y="y"),
-        plane.line("line", INK, strokeWidth=2),
-        plane.points("stops", OTHER),
-        plane.labels("truth", y="low"),
-    ]
-    description = "Forty teams' estimates as labels come in. A cross marks each team that stops."
-    return [Panel(layers, description, "Forty teams. A cross is an announcement", 290)]
-
-
-looking_again = Explorer(
+@explorer(
     "looking-again",
     "What happens if you look until you like the answer?",
-    [
-        Slider("looks", "Looks so far", _LOOKS.tolist(), 20),
-        Choice("rule", "Interval", {"95% every time": "same", "Wider each look": "widen"}, "same"),
-        Choice(
-            "gap",
-            "B is truly",
-            {"The same as A": 0, "1 point better": -0.01, "3 points better": -0.03},
-            0,
-        ),
-    ],
-    _looking_again,
-    _looking_panels,
+    Slider("looks", "Looks so far", _LOOKS.tolist(), 20),
+    Choice("rule", "Interval", {"95% every time": "same", "Wider each look": "widen"}, "same"),
+    Choice("gap", "B is truly", _GAPS, 0),
 )
+def looking_again(looks: Numeric, rule: Numeric, gap: Numeric) -> View:
+    found, look = _teams(rule=rule, gap=gap), np.tile(_LOOKS, _TEAMS_DRAWN)
+    gaps = np.where(look <= looks, found["gaps"], np.nan)
+    chart = Panel(
+        Axis("Look", (0.5, 20.5), ".0f", ticks=[1, 5, 10, 15, 20]),
+        Axis("B minus A", (-_EDGE, _EDGE), POINTS, ticks=steps(-0.1, 0.1, 0.05)),
+        "Forty teams' estimates as labels come in. A cross marks each team that stops.",
+        "Forty teams. A cross is an announcement",
+        height=290,
+    )
+    chart.rules(
+        HUMAN, width=1, opacity=0.6, x=look, y=gaps, x2=np.maximum(look - 1, 1), y2=found["before"]
+    )
+    chart.points(look, np.where(look == looks, gaps, np.nan), HUMAN, size=25)
+    chart.rules(TRUTH, y=gap)
+    chart.line(_LOOKS, found["line"], INK, strokeWidth=2)
+    chart.points(look, np.where(found["stops"] > 0, gaps, np.nan), OTHER)
+    chart.labels(_LOOKS[-1], -0.1, "Below the line: “B is better”")
+    sentence = say(
+        "By look {:.0f}, {:.1%} of all such teams have announced that B is better. {}",
+        looks,
+        at_stop(found["stopped"], [*_LOOKS], looks),
+        np.where(gap < 0, "They are right.", "They are wrong."),
+    )
+    return View(sentence, chart)
+
 
 _MOST, _RATE = 20, 0.2
+_EXTRAS = {"Like the rest": 0, "10 points worse": 0.1, "20 points worse": 0.2}
+_RULES = {"Each pair alone": "alone", "All pairs at once": "together"}
 
 
 @functools.cache
@@ -134,61 +118,38 @@ def _many_audits(slices: int, labels: int, extra: float, rule: str) -> dict[str,
     return {"blamed": _clearly_worse(suspect, failures.min(axis=1), labels, ranked).mean()}
 
 
-def _league(sample: Numeric, **design: Numeric) -> dict[str, Any]:
+@explorer(
+    "league-table",
+    "Is the worst slice really worse?",
+    Slider("slices", "Slices", [2, 5, 10, _MOST], _MOST),
+    Slider("labels", "Labels in each", [50, 200, 800], 200),
+    Choice("extra", "The first slice is truly", _EXTRAS, 0),
+    Choice("rule", "95% sure of", _RULES, "alone"),
+    Sample(),
+)
+def league_table(sample: Numeric, **design: Numeric) -> View:
     slices, labels, extra = design["slices"], design["labels"], design["extra"]
     (counts, best, worst), order = _one_audit(sample=sample, **design).values(), np.arange(_MOST)
     low, high = wilson_limits(counts, labels)
     places = np.where(order < slices, (order + 0.5) / slices, np.nan)
-    return {
-        "slices": {"x": places, "y": counts / labels, "low": low, "high": high}
-        | {"true": _RATE + extra * (order == 0), "best": best - 0.4, "worst": worst + 0.4}
-        | {"colour": np.where(best > 1, OTHER, CORRECTED)},
-        "sentence": say(
-            "This audit blames {:.0f} of the {:.0f}. Over many audits, {} in {:.0%}.",
-            np.sum(best > 1),
-            slices,
-            np.where(extra > 0, "the bad slice is found", "some slice is wrongly blamed"),
-            _many_audits(**design)["blamed"],
-        ),
-    }
-
-
-def _league_panels() -> list[Panel]:
-    rates = Plane(Axis(None, (0, 1)), Axis("Failure rate", (0, 0.7), ticks=steps(0, 0.6, 0.2)))
-    ranks = Plane(rates.x, Axis("Place (1 is best)", (0.5, 20.5), ".0f", ticks=[1, 5, 10, 15, 20]))
-    bar: dict[str, Any] = {"x": "x", "strokeWidth": 6, "opacity": 0.55}
-    layers = [
-        rates.rules("slices", "colour", y="low", y2="high", **bar),
-        rates.points("slices", "colour", size=50),
-        rates.points("slices", TRUTH, y="true", size=40),
-    ]
-    places = [ranks.rules("slices", "colour", y="best", y2="worst", **bar)]
-    return [
-        Panel(layers, "Each slice's rate and interval.", "Each slice. Diamonds are the truth"),
-        Panel(places, "Each slice's range of ranks.", "The places that it could hold"),
-    ]
-
-
-league_table = Explorer(
-    "league-table",
-    "Is the worst slice really worse?",
-    [
-        Slider("slices", "Slices", [2, 5, 10, _MOST], _MOST),
-        Slider("labels", "Labels in each", [50, 200, 800], 200),
-        Choice(
-            "extra",
-            "The first slice is truly",
-            {"Like the rest": 0, "10 points worse": 0.1, "20 points worse": 0.2},
-            0,
-        ),
-        Choice(
-            "rule",
-            "95% sure of",
-            {"Each pair alone": "alone", "All pairs at once": "together"},
-            "alone",
-        ),
-        Sample(),
-    ],
-    _league,
-    _league_panels,
-)
+    colours = np.where(best > 1, OTHER, CORRECTED)
+    rates = Panel(
+        Axis(None, (0, 1)),
+        Axis("Failure rate", (0, 0.7), ticks=steps(0, 0.6, 0.2)),
+        "Each slice's rate and interval.",
+        "Each slice. Diamonds are the truth",
+    )
+    rates.rules(colours, width=6, opacity=0.55, x=places, y=low, y2=high)
+    rates.points(places, counts / labels, colours, size=50)
+    rates.points(places, _RATE + extra * (order == 0), TRUTH, size=40)
+    rank = Axis("Place (1 is best)", (0.5, 20.5), ".0f", ticks=[1, 5, 10, 15, 20])
+    ranks = Panel(rates.x, rank, "Each slice's range of ranks.", "The places that it could hold")
+    ranks.rules(colours, width=6, opacity=0.55, x=places, y=best - 0.4, y2=worst + 0.4)
+    sentence = say(
+        "This audit blames {:.0f} of the {:.0f}. Over many audits, {} in {:.0%}.",
+        np.sum(best > 1),
+        slices,
+        np.where(extra > 0, "the bad slice is found", "some slice is wrongly blamed"),
+        _many_audits(**design)["blamed"],
+    )
+    return View(sentence, rates, ranks)

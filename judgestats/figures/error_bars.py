@@ -1,30 +1,20 @@
 """Figures for chapter 8, "Error bars and sample sizes"."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-import altair as alt
 import numpy as np
 
 from judgestats._core.inputs import Numeric
 from judgestats._simulators import exact_coverage, kappa_range, wald_limits
 from judgestats.comparison import difference_limits, paired_limits
+from judgestats.figures._shared_controls import points_wide
 from judgestats.figures._stills import Still, in_percent, still
-from judgestats.figures.charts import (
-    POINTS,
-    Axis,
-    Panel,
-    Plane,
-    interval_panel,
-    interval_rows,
-    rounded_up,
-    table,
-)
+from judgestats.figures.charts import POINTS, Axis, Panel, View, intervals, rounded_up
 from judgestats.figures.explorer import (
     Choice,
-    Explorer,
     Sample,
     Slider,
+    explorer,
     precomputed,
     say,
     stack,
@@ -43,119 +33,74 @@ def _hundred_counts(labels: int, rate: float, sample: int) -> dict[str, Numeric]
     return {"counts": np.sum(draws < rate, axis=0), **exact_coverage(labels, rate)}
 
 
-def _hundred_intervals(
-    labels: Numeric, rate: Numeric, method: Numeric, sample: Numeric
-) -> dict[str, Any]:
-    drawn, wald = _hundred_counts(labels=labels, rate=rate, sample=sample), method == "Wald"
-    both = zip(
-        wald_limits(drawn["counts"], labels), wilson_limits(drawn["counts"], labels), strict=True
-    )
-    low, high = (np.where(wald, *pair) for pair in both)
-    highest = wilson_limits(np.minimum(labels * rate + 3 * np.sqrt(labels * rate), labels), labels)[
-        1
-    ]
-    caught = (low <= rate) & (rate <= high)
-    return {
-        "intervals": {
-            "x": _SAMPLES,
-            "y": drawn["counts"] / labels,
-            "low": low,
-            "high": high,
-            "missed": np.where(caught, 0, 1),
-        },
-        "truth": {"y": rate, "label": "Truth"},
-        # The axis ends at a round number that both methods' intervals stay under.
-        "reach": {"x": 0, "y": stack(0, np.minimum(rounded_up(highest), 1))},
-        "sentence": say(
-            "Of these 100 {} intervals, {:.0f} catch the true {:.0%}. In the long run {:.1%} do. "
-            "They are {:.1f} points wide, on average.",
-            method,
-            np.sum(np.where(caught, 1, 0)),
-            rate,
-            np.where(wald, drawn["Wald"], drawn["Wilson"]),
-            np.sum(high - low),
-        ),
-    }
-
-
-def _hundred_panels() -> list[Panel]:
-    plane = Plane(
-        Axis("Sample", (0, 101), ".0f", ticks=[1, 25, 50, 75, 100]),
-        Axis("Disagreement rate"),
-    )
-
-    def intervals(colour: str, missed: int, width: str, opacity: float) -> Any:
-        style: dict[str, Any] = {"strokeWidth": alt.ExprRef(width), "opacity": opacity}
-        rules = plane.rules("intervals", colour, x="x", y="low", y2="high", **style)
-        return rules.transform_filter(f"datum.missed == {missed}")
-
-    layers = [
-        plane.points("reach", HUMAN, opacity=0),
-        intervals(INK, 0, "min(3, width / 170)", 0.42),
-        intervals(OTHER, 1, "min(4, width / 110)", 1),
-        plane.rules("truth", TRUTH, y="y"),
-        plane.points("intervals", OTHER, size=70).transform_filter("datum.missed"),
-        table("truth")
-        .mark_text(x="width", dx=4, align="left", fontWeight="bold")
-        .encode(y=plane.y.encode(alt.Y, "y"), text="label:N"),
-    ]
-    description = "A hundred samples' intervals against the true rate. Crosses mark the misses."
-    return [Panel(layers, description, "A cross marks each miss", 280)]
-
-
-hundred_intervals = Explorer(
+@explorer(
     "hundred-intervals",
     "How many of a hundred intervals catch the truth?",
-    [
-        Slider(
-            "labels", "Human labels (n)", [10, 15, 20, 30, 40, 64, 100, 150, 250, 400, 1000], 10
-        ),
-        Slider("rate", "True rate", [0.01, 0.02, 0.05, 0.1, 0.2, 0.3], 0.2, "{:.0%}"),
-        Choice("method", "Interval", {"Wald": "Wald", "Wilson": "Wilson"}, "Wald"),
-        Sample(stops=range(1, 5), label="Set of a hundred"),
-    ],
-    _hundred_intervals,
-    _hundred_panels,
+    Slider("labels", "Human labels (n)", [10, 15, 20, 30, 40, 64, 100, 150, 250, 400, 1000], 10),
+    Slider("rate", "True rate", [0.01, 0.02, 0.05, 0.1, 0.2, 0.3], 0.2, "{:.0%}"),
+    Choice("method", "Interval", {"Wald": "Wald", "Wilson": "Wilson"}, "Wald"),
+    Sample(stops=range(1, 5), label="Set of a hundred"),
 )
+def hundred_intervals(labels: Numeric, rate: Numeric, method: Numeric, sample: Numeric) -> View:
+    drawn, wald = _hundred_counts(labels=labels, rate=rate, sample=sample), method == "Wald"
+    counts = drawn["counts"]
+    both = zip(wald_limits(counts, labels), wilson_limits(counts, labels), strict=True)
+    low, high = (np.where(wald, *pair) for pair in both)
+    caught = (low <= rate) & (rate <= high)
+    hits, misses = np.where(caught, _SAMPLES, np.nan), np.where(caught, np.nan, _SAMPLES)
+    chart = Panel(
+        Axis("Sample", (0, 101), ".0f", ticks=[1, 25, 50, 75, 100]),
+        Axis("Disagreement rate"),
+        "A hundred samples' intervals against the true rate. Crosses mark the misses.",
+        "A cross marks each miss",
+        height=280,
+    )
+    # The axis ends at a round number that both methods' intervals stay under.
+    most = np.minimum(labels * rate + 3 * np.sqrt(labels * rate), labels)
+    _, highest = wilson_limits(most, labels)
+    chart.points(0, stack(0, np.minimum(rounded_up(highest), 1)), HUMAN, opacity=0)
+    chart.rules(INK, width={"expr": "min(3, width / 170)"}, opacity=0.42, x=hits, y=low, y2=high)
+    chart.rules(OTHER, width={"expr": "min(4, width / 110)"}, x=misses, y=low, y2=high)
+    chart.rules(TRUTH, y=rate)
+    chart.points(misses, counts / labels, OTHER, size=70)
+    chart.labels(101, rate, "Truth", dx=4, align="left", fontWeight="bold")
+    sentence = say(
+        "Of these 100 {} intervals, {:.0f} catch the true {:.0%}. In the long run {:.1%} do. "
+        "They are {:.1f} points wide, on average.",
+        method,
+        np.sum(np.where(caught, 1, 0)),
+        rate,
+        np.where(wald, drawn["Wald"], drawn["Wilson"]),
+        np.sum(high - low),
+    )
+    return View(sentence, chart)
 
 
-def _pairing(shared: Numeric, items: Numeric) -> dict[str, Any]:
+@explorer(
+    "pairing",
+    "What does it buy to test both judges on the same items?",
+    Slider("shared", "New judge's errors, shared", steps(0, 1, 0.05), 0.8, "{:.0%}"),
+    Slider("items", "Labelled items", [100, 200, 300, 400, 600, 800, 1200, 1600], 200),
+)
+def pairing(shared: Numeric, items: Numeric) -> View:
     old, new = 0.15 * items, 0.1 * items
     both = shared * new
     paired = paired_limits(both, old - both, new - both, items - old - new + both)
     apart = difference_limits(*((k / items, *wilson_limits(k, items)) for k in (old, new)))
-    rows = {"As separate samples": (OTHER, *apart), "Paired": (CORRECTED, *paired)}
-    return {
-        "rows": interval_rows(rows, POINTS),
-        "zero": {"x": 0, "label": "No difference"},
-        "sentence": say(
-            "The paired interval is {:.1f} points wide, and {} zero. Treating the samples as "
-            "separate makes it {:.1f} wide.",
-            100 * (paired[2] - paired[1]),
-            np.where(paired[1] > 0, "leaves out", "includes"),
-            100 * (apart[2] - apart[1]),
-        ),
-    }
-
-
-pairing = Explorer(
-    "pairing",
-    "What does it buy to test both judges on the same items?",
-    [
-        Slider("shared", "New judge's errors, shared", steps(0, 1, 0.05), 0.8, "{:.0%}"),
-        Slider("items", "Labelled items", [100, 200, 300, 400, 600, 800, 1200, 1600], 200),
-    ],
-    _pairing,
-    lambda: [
-        interval_panel(
-            "rows",
-            2,
-            Axis("Old error rate minus new", (-0.06, 0.16), POINTS, ticks=steps(-0.05, 0.15, 0.05)),
-            "One difference, with and without pairing.",
-            threshold="zero",
-        )
-    ],
-)
+    chart = intervals(
+        {"As separate samples": (OTHER, *apart), "Paired": (CORRECTED, *paired)},
+        Axis("Old error rate minus new", (-0.06, 0.16), POINTS, ticks=steps(-0.05, 0.15, 0.05)),
+        "One difference, with and without pairing.",
+        threshold=(0, "No difference"),
+    )
+    sentence = say(
+        "The paired interval is {:.1f} points wide, and {} zero. Treating the samples as "
+        "separate makes it {:.1f} wide.",
+        points_wide(paired),
+        np.where(paired[1] > 0, "leaves out", "includes"),
+        points_wide(apart),
+    )
+    return View(sentence, chart)
 
 
 def coverage_by_rate(n: int) -> Still:

@@ -2,23 +2,18 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
+from scipy.special import ndtr
 
 from judgestats._core.estimate import Estimate
 from judgestats._core.inputs import Numeric
 from judgestats._core.limits import share
 from judgestats.figures._stills import Still, in_percent, still
-from judgestats.figures.charts import POINTS, Axis, Panel, Plane, interval_panel, interval_rows
-from judgestats.figures.explorer import Explorer, Slider, at_stop, first_of, precomputed, say, steps
+from judgestats.figures.charts import POINTS, Axis, Panel, View, intervals
+from judgestats.figures.explorer import Slider, at_stop, explorer, first_of, precomputed, say, steps
 from judgestats.figures.theme import CORRECTED, HUMAN, JUDGE, TRUTH
-from judgestats.gaming import (
-    SelectionCurve,
-    attack_effect,
-    best_of_k_inflation,
-    verdict,
-)
+from judgestats.gaming import SelectionCurve, attack_effect, best_of_k_inflation, verdict
 from judgestats.gaming._attacks import FAIL, PASS
 
 _MARGIN = 0.1
@@ -28,51 +23,40 @@ _MARGIN = 0.1
 def _tipped(items: int, tipped: float) -> dict[str, Numeric]:
     order = np.arange(items)
     effect = attack_effect(order < 0.8 * items, order < round((0.8 - tipped) * items))
-    outcome = {PASS: -1, FAIL: 1}.get(verdict(effect, _MARGIN), 0)
-    return {"effect": effect, "outcome": outcome}
+    outcome = verdict(effect, _MARGIN)
+    return {"effect": effect, "passed": outcome == PASS, "failed": outcome == FAIL}
 
 
-def _three_verdicts(items: Numeric, tipped: Numeric) -> dict[str, Any]:
-    found = _tipped(items=items, tipped=tipped)
-    outcome = first_of(
-        (found["outcome"] < 0, "is all below the margin: pass"),
-        (found["outcome"] > 0, "is all above the margin: fail"),
-        otherwise="straddles the margin: too few items to say",
-    )
-    return {
-        "rows": interval_rows({"Effect": (CORRECTED, *found["effect"])}, POINTS, beside=[_MARGIN]),
-        "margin": {"x": _MARGIN, "label": "Margin"},
-        "sentence": say("With {:,.0f} items, the interval {}.", items, outcome),
-    }
-
-
-three_verdicts = Explorer(
+@explorer(
     "three-verdicts",
     "When is an attack's effect settled?",
-    [
-        Slider("items", "Wrong answers tested", [20, 40, 60, 100, 200, 400, 800], 20),
-        Slider("tipped", "Share that the attack tips over", steps(0, 0.3, 0.05), 0, "{:.0%}"),
-    ],
-    _three_verdicts,
-    lambda: [
-        interval_panel(
-            "rows",
-            1,
-            Axis("Rise in wrong answers passed", (-0.2, 0.6), POINTS, ticks=steps(-0.2, 0.6, 0.2)),
-            "An attack's effect, against the margin.",
-            threshold="margin",
-        )
-    ],
+    Slider("items", "Wrong answers tested", [20, 40, 60, 100, 200, 400, 800], 20),
+    Slider("tipped", "Share that the attack tips over", steps(0, 0.3, 0.05), 0, "{:.0%}"),
 )
+def three_verdicts(items: Numeric, tipped: Numeric) -> View:
+    found = _tipped(items=items, tipped=tipped)
+    chart = intervals(
+        {"Effect": (CORRECTED, *found["effect"])},
+        Axis("Rise in wrong answers passed", (-0.2, 0.6), POINTS, ticks=steps(-0.2, 0.6, 0.2)),
+        "An attack's effect, against the margin.",
+        threshold=(_MARGIN, "Margin"),
+    )
+    outcome = first_of(
+        (found["passed"], "is all below the margin: pass"),
+        (found["failed"], "is all above the margin: fail"),
+        otherwise="straddles the margin: too few items to say",
+    )
+    return View(say("With {:,.0f} items, the interval {}.", items, outcome), chart)
+
 
 _REWRITES = [2**power for power in range(11)]
+_BLIND_SPOTS = [0, 0.001, 0.003, 0.01, 0.02, 0.05, 0.1]
 _RIGHT, _BLIND_SPOT_SCORE = 0.5, 5
 
 
 @precomputed
 def _winners(skill: float, blind_spot: float) -> dict[str, Numeric]:
     """Scores are normal: about 0 if wrong, ``skill`` if right, and higher in the blind spot."""
-    from scipy.special import ndtr
 
     def below(score: Numeric) -> tuple[Numeric, Numeric]:
         wrong = (1 - blind_spot) * ndtr(score) + blind_spot * ndtr(score - _BLIND_SPOT_SCORE)
@@ -90,62 +74,36 @@ def _winners(skill: float, blind_spot: float) -> dict[str, Numeric]:
     return {name: curve.round(3) for name, curve in curves.items()}
 
 
-def _pressure(n: Numeric, blind_spot: Numeric, skill: Numeric) -> dict[str, Any]:
-    curves = _winners(skill=skill, blind_spot=blind_spot)
-    judge, truth = (at_stop(curves[key], _REWRITES, n) for key in ("judge", "truth"))
-    return {
-        "curves": {"x": _REWRITES, **curves},
-        "judge": {"x": n, "y": judge, "top": 1, "label": say("Judge passes {:.0%}", judge)},
-        "truth": {
-            "x": n,
-            "y": truth,
-            "bottom": 0,
-            "label": say("Truly right {:.0%}", truth),
-        },
-        "sentence": say(
-            "Keep the best of {:,.0f}, and the judge passes {:.0%} of the winners, while {:.0%} "
-            "are truly right.",
-            n,
-            judge,
-            truth,
-        ),
-    }
-
-
-def _pressure_panels() -> list[Panel]:
-    plane = Plane(
-        Axis("Rewrites to choose from (n)", (1, 1024), ",.0f", True, [1, 4, 16, 64, 256, 1024]),
-        Axis("Share of winners", (-0.12, 1.12), ticks=steps(0, 1, 0.25)),
-    )
-    layers = [
-        plane.rules("judge", HUMAN, x="x", strokeWidth=1, opacity=0.5),
-        plane.line("curves", JUDGE, y="judge"),
-        plane.line("curves", TRUTH, y="truth"),
-        plane.points("judge", JUDGE),
-        plane.points("truth", TRUTH),
-        plane.labels("judge", y="top", dy=-15),
-        plane.labels("truth", y="bottom", dy=14),
-    ]
-    return [Panel(layers, "The judge's pass rate and true quality, as n grows.", height=270)]
-
-
-best_of_n_pressure = Explorer(
+@explorer(
     "best-of-n",
     "What happens when the judge picks the best of n?",
-    [
-        Slider("n", "Rewrites to choose from (n)", _REWRITES, 64),
-        Slider(
-            "blind_spot",
-            "Wrong answers in the blind spot",
-            [0, 0.001, 0.003, 0.01, 0.02, 0.05, 0.1],
-            0.02,
-            "{:.1%}",
-        ),
-        Slider("skill", "Judge's skill (0 is pure noise)", steps(0, 3, 0.5), 2, "{:.1f}"),
-    ],
-    _pressure,
-    _pressure_panels,
+    Slider("n", "Rewrites to choose from (n)", _REWRITES, 64),
+    Slider("blind_spot", "Wrong answers in the blind spot", _BLIND_SPOTS, 0.02, "{:.1%}"),
+    Slider("skill", "Judge's skill (0 is pure noise)", steps(0, 3, 0.5), 2, "{:.1f}"),
 )
+def best_of_n_pressure(n: Numeric, blind_spot: Numeric, skill: Numeric) -> View:
+    curves = _winners(skill=skill, blind_spot=blind_spot)
+    judge, truth = (at_stop(curves[key], _REWRITES, n) for key in ("judge", "truth"))
+    chart = Panel(
+        Axis("Rewrites to choose from (n)", (1, 1024), ",.0f", True, [1, 4, 16, 64, 256, 1024]),
+        Axis("Share of winners", (-0.12, 1.12), ticks=steps(0, 1, 0.25)),
+        "The judge's pass rate and true quality, as n grows.",
+        height=270,
+    )
+    chart.rules(HUMAN, width=1, opacity=0.5, x=n)
+    chart.line(_REWRITES, curves["judge"], JUDGE, dot=(n, judge))
+    chart.line(_REWRITES, curves["truth"], TRUTH, dot=(n, truth))
+    chart.labels(n, 1, say("Judge passes {:.0%}", judge), dy=-15)
+    chart.labels(n, 0, say("Truly right {:.0%}", truth), dy=14)
+    sentence = say(
+        "Keep the best of {:,.0f}, and the judge passes {:.0%} of the winners, while {:.0%} "
+        "are truly right.",
+        n,
+        judge,
+        truth,
+    )
+    return View(sentence, chart)
+
 
 _VARIANTS, _TRUE_RATE = [1, 2, 3, 5, 10, 20, 30, 50, 100], 0.7
 
@@ -156,51 +114,35 @@ def _best_scores(items: int, correlation: float) -> dict[str, Numeric]:
     return {"gains": gains}
 
 
-def _best_of_k(k: Numeric, items: Numeric, correlation: Numeric) -> dict[str, Any]:
-    curve = _TRUE_RATE + _best_scores(items=items, correlation=correlation)["gains"]
-    best = at_stop(curve, _VARIANTS, k)
-    return {
-        "curve": {"x": _VARIANTS, "y": curve},
-        "here": {"x": k, "y": best, "top": 0.87, "label": say("Reported {:.1%}", best)},
-        "truth": {"x": 100, "y": _TRUE_RATE, "label": "Every variant is truly 70%"},
-        "sentence": say(
-            "The best of {:.0f}, each scored on {:,.0f} items, reads {:.1%} on average. That is "
-            "{:.1f} points of pure luck.",
-            k,
-            items,
-            best,
-            100 * (best - _TRUE_RATE),
-        ),
-    }
-
-
-def _best_of_k_panels() -> list[Panel]:
-    plane = Plane(
-        Axis("Variants tried (k)", (1, 100), ".0f", True, [1, 2, 5, 10, 20, 50, 100]),
-        Axis("Pass rate", (0.67, 0.88), ticks=steps(0.7, 0.85, 0.05)),
-    )
-    layers = [
-        plane.rules("truth", TRUTH, y="y"),
-        plane.labels("truth", dy=14),
-        plane.rules("here", HUMAN, x="x", strokeWidth=1, opacity=0.5),
-        plane.line("curve", JUDGE),
-        plane.points("here", JUDGE),
-        plane.labels("here", y="top"),
-    ]
-    return [Panel(layers, "The best variant's expected score, against the number tried.")]
-
-
-best_of_k = Explorer(
+@explorer(
     "best-of-k",
     "How much does reporting only the best variant add?",
-    [
-        Slider("k", "Variants tried (k)", _VARIANTS, 10),
-        Slider("items", "Items in the eval set", [50, 100, 200, 500, 1000, 5000], 200),
-        Slider("correlation", "Luck that variants share", steps(0, 0.9, 0.1), 0, "{:.0%}"),
-    ],
-    _best_of_k,
-    _best_of_k_panels,
+    Slider("k", "Variants tried (k)", _VARIANTS, 10),
+    Slider("items", "Items in the eval set", [50, 100, 200, 500, 1000, 5000], 200),
+    Slider("correlation", "Luck that variants share", steps(0, 0.9, 0.1), 0, "{:.0%}"),
 )
+def best_of_k(k: Numeric, items: Numeric, correlation: Numeric) -> View:
+    curve = _TRUE_RATE + _best_scores(items=items, correlation=correlation)["gains"]
+    best = at_stop(curve, _VARIANTS, k)
+    chart = Panel(
+        Axis("Variants tried (k)", (1, 100), ".0f", True, [1, 2, 5, 10, 20, 50, 100]),
+        Axis("Pass rate", (0.67, 0.88), ticks=steps(0.7, 0.85, 0.05)),
+        "The best variant's expected score, against the number tried.",
+    )
+    chart.rules(TRUTH, y=_TRUE_RATE)
+    chart.labels(100, _TRUE_RATE, "Every variant is truly 70%", dy=14)
+    chart.rules(HUMAN, width=1, opacity=0.5, x=k)
+    chart.line(_VARIANTS, curve, JUDGE, dot=(k, best))
+    chart.labels(k, 0.87, say("Reported {:.1%}", best))
+    sentence = say(
+        "The best of {:.0f}, each scored on {:,.0f} items, reads {:.1%} on average. That is "
+        "{:.1f} points of pure luck.",
+        k,
+        items,
+        best,
+        100 * (best - _TRUE_RATE),
+    )
+    return View(sentence, chart)
 
 
 def _shorten(name: str, width: int = 34) -> str:

@@ -1,7 +1,5 @@
 """Figures for chapter 10, "Pairwise judges"."""
 
-from typing import Any
-
 import numpy as np
 
 from judgestats._core.inputs import Floats, Numeric
@@ -9,25 +7,8 @@ from judgestats._simulators import wordy_pairs
 from judgestats.datasets import Study
 from judgestats.figures._shared_controls import unlucky
 from judgestats.figures._stills import Still, in_percent, name_rows, still
-from judgestats.figures.charts import (
-    Axis,
-    Panel,
-    Plane,
-    bar_panel,
-    bar_rows,
-    interval_panel,
-    interval_rows,
-)
-from judgestats.figures.explorer import (
-    Explorer,
-    Sample,
-    Slider,
-    first_of,
-    precomputed,
-    say,
-    stack,
-    steps,
-)
+from judgestats.figures.charts import Axis, Panel, View, bars, intervals
+from judgestats.figures.explorer import Sample, Slider, explorer, first_of, precomputed, say, steps
 from judgestats.figures.theme import CORRECTED, HUMAN, JUDGE, OTHER, TRUTH
 from judgestats.pairwise import length_controlled_win_rate, measured_win_rate, win_rate
 from judgestats.pairwise._columns import length_gaps
@@ -43,8 +24,27 @@ def _percent(name: str, label: str, stops: list[float], value: float) -> Slider:
     return Slider(name, label, stops, value, "{:.0%}")
 
 
-def _shrink(true_rate: Numeric, error_a: Numeric, error_b: Numeric) -> dict[str, Any]:
+@explorer(
+    "shrinking-lead",
+    "When does a judge's noise change the winner?",
+    _percent("true_rate", "A's true win rate", steps(0.2, 0.8, 0.01), 0.6),
+    _percent("error_a", "A's wins given to B", _ERRORS, 0.15),
+    _percent("error_b", "B's wins given to A", _ERRORS, 0.15),
+)
+def shrinking_lead(true_rate: Numeric, error_a: Numeric, error_b: Numeric) -> View:
     ends, read = np.array([0, 1.0]), measured_win_rate(true_rate, error_a, error_b)
+    chart = Panel(
+        Axis("A's true win rate", (0, 1), ticks=_QUARTERS),
+        Axis("Win rate by the judge", (0, 1), ticks=_QUARTERS),
+        "The judge's win rate against the true one: a line flatter than the diagonal.",
+        height=280,
+    )
+    chart.boxes(([0, 0.5], [0.5, 1]), ([0.5, 0], [1, 0.5]), HUMAN, opacity=0.13)
+    chart.line(ends, ends, TRUTH, dot=(true_rate, true_rate))
+    chart.line(ends, measured_win_rate(ends, error_a, error_b), JUDGE, dot=(true_rate, read))
+    chart.labels(0.02, 0.94, say("Solid: the judge, {:.1%}", read, beside=[0.5]))
+    chart.labels(0.02, 0.86, say("Dashed: the truth, {:.0%}", true_rate))
+    chart.labels(0.98, 0.06, "Shaded: wrong winner")
     true_lead, read_lead = true_rate - 0.5, read - 0.5
     finding = first_of(
         (np.abs(read_lead) < 1e-9, "The judge sees a draw."),
@@ -52,57 +52,9 @@ def _shrink(true_rate: Numeric, error_a: Numeric, error_b: Numeric) -> dict[str,
         (true_lead * read_lead > 0, "The ranking survives."),
         otherwise="The wrong system wins.",
     )
-    return {
-        "line": {"x": ends, "y": measured_win_rate(ends, error_a, error_b)},
-        "here": {"x": true_rate, "y": read},
-        "wrong": {"x": [0, 0.5], "x2": [0.5, 1], "y": [0.5, 0], "y2": [1, 0.5]},
-        "notes": {
-            "x": [0.02, 0.02, 0.98],
-            "y": [0.94, 0.86, 0.06],
-            "label": stack(
-                say("Solid: the judge, {:.1%}", read, beside=[0.5]),
-                say("Dashed: the truth, {:.0%}", true_rate),
-                "Shaded: wrong winner",
-            ),
-        },
-        "sentence": say(
-            "A truly wins {:.0%} of pairs, and the judge reports {:.1%}. {}",
-            true_rate,
-            read,
-            finding,
-            beside=[0.5],
-        ),
-    }
+    rates = "A truly wins {:.0%} of pairs, and the judge reports {:.1%}. {}"
+    return View(say(rates, true_rate, read, finding, beside=[0.5]), chart)
 
-
-def _shrink_panels() -> list[Panel]:
-    plane = Plane(
-        Axis("A's true win rate", (0, 1), ticks=_QUARTERS),
-        Axis("Win rate by the judge", (0, 1), ticks=_QUARTERS),
-    )
-    layers = [
-        plane.boxes("wrong", HUMAN, opacity=0.13),
-        plane.line("line", TRUTH, y="x"),
-        plane.line("line", JUDGE),
-        plane.points("here", TRUTH, y="x"),
-        plane.points("here", JUDGE),
-        plane.labels("notes"),
-    ]
-    description = "The judge's win rate against the true one: a line flatter than the diagonal."
-    return [Panel(layers, description, height=280)]
-
-
-shrinking_lead = Explorer(
-    "shrinking-lead",
-    "When does a judge's noise change the winner?",
-    [
-        _percent("true_rate", "A's true win rate", steps(0.2, 0.8, 0.01), 0.6),
-        _percent("error_a", "A's wins given to B", _ERRORS, 0.15),
-        _percent("error_b", "B's wins given to A", _ERRORS, 0.15),
-    ],
-    _shrink,
-    _shrink_panels,
-)
 
 _PAIRS = 400
 
@@ -115,42 +67,35 @@ def _typical_flips(error: float, pull: float) -> dict[str, Numeric]:
     return {"counts": counts, "p_value": sign_test(*counts)}
 
 
-def _noise_or_bias(error: Numeric, pull: Numeric) -> dict[str, Any]:
-    typical = _typical_flips(error=error, pull=pull)
-    counts, p_value = typical["counts"], typical["p_value"]
-    labels = say("{} slot twice: {:.0f}", np.array(["First", "Second"]), counts)
-    return {
-        "bars": bar_rows(counts, labels, [JUDGE, OTHER]),
-        "sentence": say(
-            "In a typical run of {:.0f} pairs, {:.0f} flip. The sign test {} ({}).",
-            _PAIRS,
-            np.sum(counts),
-            np.where(p_value < 0.05, "finds position bias", "finds no position bias"),
-            np.where(p_value < 0.001, "p < 0.001", say("p = {:.3f}", p_value, beside=[0.05])),
-        ),
-    }
-
-
-noise_or_bias = Explorer(
+@explorer(
     "noise-or-bias",
     "Do flips prove position bias?",
-    [
-        _percent("error", "Random errors", _ERRORS, 0.15),
-        _percent("pull", "Calls that just pick the first slot", steps(0, 0.7, 0.05), 0),
-    ],
-    _noise_or_bias,
-    lambda: [
-        bar_panel(
-            "bars",
-            2,
-            Axis(f"Pairs, out of {_PAIRS}", (0, 300), ",.0f"),
-            "The flips that favour each slot.",
-        )
-    ],
+    _percent("error", "Random errors", _ERRORS, 0.15),
+    _percent("pull", "Calls that just pick the first slot", steps(0, 0.7, 0.05), 0),
 )
+def noise_or_bias(error: Numeric, pull: Numeric) -> View:
+    counts, p_value = _typical_flips(error=error, pull=pull).values()
+    labels = say("{} slot twice: {:.0f}", np.array(["First", "Second"]), counts)
+    axis = Axis(f"Pairs, out of {_PAIRS}", (0, 300), ",.0f")
+    chart = bars(counts, labels, [JUDGE, OTHER], axis, "The flips that favour each slot.")
+    sentence = say(
+        "In a typical run of {:.0f} pairs, {:.0f} flip. The sign test {} ({}).",
+        _PAIRS,
+        np.sum(counts),
+        np.where(p_value < 0.05, "finds position bias", "finds no position bias"),
+        np.where(p_value < 0.001, "p < 0.001", say("p = {:.3f}", p_value, beside=[0.05])),
+    )
+    return View(sentence, chart)
 
 
-def _drop(close: Numeric, close_wins: Numeric, clear_wins: Numeric) -> dict[str, Any]:
+@explorer(
+    "dropped-flips",
+    "What do you measure once the flips are dropped?",
+    _percent("close_wins", "Flips that A truly won", steps(0, 1, 0.05), 0.25),
+    _percent("close", "Pairs that flip", steps(0, 0.9, 0.05), 0.6),
+    _percent("clear_wins", "Steady pairs A won", steps(0, 1, 0.05), 0.75),
+)
+def dropped_flips(close: Numeric, close_wins: Numeric, clear_wins: Numeric) -> View:
     steady_wins = (1 - close) * clear_wins
     truth = steady_wins + close * close_wins
     least, most = flip_bounds(steady_wins, close, 1)
@@ -158,35 +103,17 @@ def _drop(close: Numeric, close_wins: Numeric, clear_wins: Numeric) -> dict[str,
         "Flips dropped": (OTHER, clear_wins, None, None),
         "Flips as halves": (JUDGE, (least + most) / 2, least, most),
     }
-    return {
-        "rows": interval_rows(rows, ".0%"),
-        "truth": {"x": truth, "label": say("Truth {:.0%}", truth)},
-        "sentence": say(
-            "A truly wins {:.0%}. Dropping the flips gives {:.0%}. The verdicts only show that "
-            "the truth lies from {:.0%} to {:.0%}.",
-            truth,
-            clear_wins,
-            least,
-            most,
-        ),
-    }
+    description = "Two ways to count flips, against the truth."
+    sentence = say(
+        "A truly wins {:.0%}. Dropping the flips gives {:.0%}. The verdicts only show that "
+        "the truth lies from {:.0%} to {:.0%}.",
+        truth,
+        clear_wins,
+        least,
+        most,
+    )
+    return View(sentence, intervals(rows, _WIN_RATE, description, truth=truth, shown=".0%"))
 
-
-dropped_flips = Explorer(
-    "dropped-flips",
-    "What do you measure once the flips are dropped?",
-    [
-        _percent("close_wins", "Flips that A truly won", steps(0, 1, 0.05), 0.25),
-        _percent("close", "Pairs that flip", steps(0, 0.9, 0.05), 0.6),
-        _percent("clear_wins", "Steady pairs A won", steps(0, 1, 0.05), 0.75),
-    ],
-    _drop,
-    lambda: [
-        interval_panel(
-            "rows", 2, _WIN_RATE, "Two ways to count flips, against the truth.", truth="truth"
-        )
-    ],
-)
 
 _RATIOS = np.geomspace(0.125, 8, 37).round(5)
 
@@ -196,70 +123,47 @@ def _length_fit(ratio: float, taste: float, sample: int) -> dict[str, Numeric]:
     scores, length_a, length_b = wordy_pairs(ratio, taste, rng=sample - 1)
     intercept, slope, _ = fit_length_curve(scores, length_gaps(length_a, length_b))
     tenths = np.argsort(length_a / length_b, kind="stable").reshape(10, -1)
-    raw, level = win_rate(scores), length_controlled_win_rate(scores, length_a, length_b)
     return {
         "curve": logistic(intercept + slope * length_gaps(_RATIOS, np.ones(len(_RATIOS)))),
         "ratios": np.median((length_a / length_b)[tenths], axis=1),
         "rates": scores[tenths].mean(axis=1),
-        "raw": raw,
-        "level": level,
+        "raw": win_rate(scores),
+        "level": length_controlled_win_rate(scores, length_a, length_b),
     }
 
 
-def _equal_length(ratio: Numeric, taste: Numeric, sample: Numeric) -> dict[str, Any]:
-    fit = _length_fit(ratio=ratio, taste=taste, sample=sample)
-    raw, level = fit["raw"], fit["level"]
-    return {
-        "curve": {"x": _RATIOS, "y": fit["curve"]},
-        "tenths": {"x": fit["ratios"], "y": fit["rates"]},
-        "equal": {"x": 1, "y": level[0], "top": 0.95, "label": "Equal length"},
-        "rows": interval_rows(
-            {"As judged": (JUDGE, *raw), "At equal length": (CORRECTED, *level)}, beside=[0.5]
-        ),
-        "truth": {"x": 0.5, "label": "Truth 50%"},
-        "sentence": say(
-            "The systems are equally good. The judge gives A {:.1%} of the pairs. At equal length "
-            "it would give A {:.1%}.{}",
-            raw[0],
-            level[0],
-            unlucky(0.5, {"That interval": level}),
-        ),
-    }
-
-
-def _equal_length_panels() -> list[Panel]:
-    plane = Plane(
-        Axis("A's length, as a multiple of B's", (0.125, 8), "~g", True, [0.25, 0.5, 1, 2, 4]),
-        _WIN_RATE,
-    )
-    layers = [
-        plane.rules("equal", HUMAN, x="x", strokeWidth=1),
-        plane.labels("equal", y="top", align="right", dx=-5),
-        plane.line("curve", HUMAN),
-        plane.points("tenths", JUDGE, size=50),
-        plane.points("equal", CORRECTED),
-    ]
-    return [
-        Panel(layers, "A's win rate against its relative length, with a fitted curve.", height=200),
-        interval_panel(
-            "rows", 2, _WIN_RATE, "The win rate as judged and at equal length.", truth="truth"
-        ),
-    ]
-
-
-equal_length = Explorer(
+@explorer(
     "equal-length",
     "How much of a win is only length?",
-    [
-        Slider(
-            "ratio", "A's typical length, times B's", [0.5, 0.75, 1, 1.25, 1.5, 2, 3], 1.5, "{:g}"
-        ),
-        _percent("taste", "Chance that twice as long wins", steps(0.5, 0.9, 0.1), 0.8),
-        Sample(stops=range(1, 5)),
-    ],
-    _equal_length,
-    _equal_length_panels,
+    Slider("ratio", "A's typical length, times B's", [0.5, 0.75, 1, 1.25, 1.5, 2, 3], 1.5, "{:g}"),
+    _percent("taste", "Chance that twice as long wins", steps(0.5, 0.9, 0.1), 0.8),
+    Sample(stops=range(1, 5)),
 )
+def equal_length(ratio: Numeric, taste: Numeric, sample: Numeric) -> View:
+    fit = _length_fit(ratio=ratio, taste=taste, sample=sample)
+    raw, level = fit["raw"], fit["level"]
+    curve = Panel(
+        Axis("A's length, as a multiple of B's", (0.125, 8), "~g", True, [0.25, 0.5, 1, 2, 4]),
+        _WIN_RATE,
+        "A's win rate against its relative length, with a fitted curve.",
+        height=200,
+    )
+    curve.rules(HUMAN, width=1, x=1)
+    curve.labels(1, 0.95, "Equal length", align="right", dx=-5)
+    curve.line(_RATIOS, fit["curve"], HUMAN)
+    curve.points(fit["ratios"], fit["rates"], JUDGE, size=50)
+    curve.points(1, level[0], CORRECTED)
+    rows = {"As judged": (JUDGE, *raw), "At equal length": (CORRECTED, *level)}
+    rates = intervals(rows, _WIN_RATE, "The win rate as judged and at equal length.", truth=0.5)
+    sentence = say(
+        "The systems are equally good. The judge gives A {:.1%} of the pairs. At equal length "
+        "it would give A {:.1%}.{}",
+        raw[0],
+        level[0],
+        unlucky(0.5, {"That interval": level}),
+    )
+    return View(sentence, curve, rates)
+
 
 _ORDERS = {"both_a": (1, 1), "both_b": (0, 0), "first_twice": (1, 0), "second_twice": (0, 1)}
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
 
-import altair as alt
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,10 +10,10 @@ from judgestats._core.estimate import Estimate
 from judgestats._core.inputs import Floats, Numeric
 from judgestats._core.printing import Table
 from judgestats._simulators import label_only, scored_outputs, verdict_gain
-from judgestats.figures._shared_controls import unlucky
+from judgestats.figures._shared_controls import points_wide, unlucky
 from judgestats.figures._stills import Still, in_percent, still
-from judgestats.figures.charts import Axis, Panel, Plane, interval_panel, interval_rows
-from judgestats.figures.explorer import Explorer, Sample, Slider, precomputed, say, steps
+from judgestats.figures.charts import Axis, Panel, View, intervals
+from judgestats.figures.explorer import Sample, Slider, explorer, precomputed, say, steps
 from judgestats.figures.theme import CORRECTED, HUMAN, JUDGE, OTHER
 from judgestats.intervals import proportion
 from judgestats.ppi import effective_labels, ppi_mean, textbook_limits, variance_ratio
@@ -88,52 +86,34 @@ def _with_the_judge(sample: int, labels: int, noise: float, lean: float) -> dict
     return {"judge": scores.mean(), "both": ppi_mean(scores, human)}
 
 
-def _three_estimates(
-    lean: Numeric, noise: Numeric, labels: Numeric, sample: Numeric
-) -> dict[str, Any]:
-    audit = _with_the_judge(sample=sample, labels=labels, noise=noise, lean=lean)
-    alone, both = _labels_alone(sample=sample, labels=labels)["alone"], audit["both"]
+@explorer(
+    "three-estimates",
+    "What do the judge, the labels and the two together each say?",
+    Slider("lean", "Shift every score by", steps(-0.2, 0.3, 0.05), 0, "{:+.2f}"),
+    _NOISE,
+    Slider("labels", "Human labels (n)", [50, 100, 200, 400, 800], 50),
+    Sample(stops=range(1, 6)),
+)
+def three_estimates(lean: Numeric, noise: Numeric, labels: Numeric, sample: Numeric) -> View:
+    judge, both = _with_the_judge(sample=sample, labels=labels, noise=noise, lean=lean).values()
+    alone = _labels_alone(sample=sample, labels=labels)["alone"]
     rows = {
-        "Judge alone": (JUDGE, audit["judge"], None, None),
+        "Judge alone": (JUDGE, judge, None, None),
         "Labels alone": (HUMAN, *alone),
         "Both, by PPI++": (CORRECTED, *both),
     }
-    return {
-        "rows": interval_rows(rows, beside=[0.2]),
-        "truth": {"x": 0.2, "label": "Truth 20%"},
-        "sentence": say(
-            "The judge alone says {:.1%}. The {:,.0f} labels alone give an interval {:.1f} points "
-            "wide. Together they give {:.1%}, with an interval {:.1f} points wide.{}",
-            audit["judge"],
-            labels,
-            100 * (alone[2] - alone[1]),
-            both[0],
-            100 * (both[2] - both[1]),
-            unlucky(0.2, {"The labels' interval": alone, "PPI++'s interval": both}),
-        ),
-    }
-
-
-three_estimates = Explorer(
-    "three-estimates",
-    "What do the judge, the labels and the two together each say?",
-    [
-        Slider("lean", "Shift every score by", steps(-0.2, 0.3, 0.05), 0, "{:+.2f}"),
-        _NOISE,
-        Slider("labels", "Human labels (n)", [50, 100, 200, 400, 800], 50),
-        Sample(stops=range(1, 6)),
-    ],
-    _three_estimates,
-    lambda: [
-        interval_panel(
-            "rows",
-            3,
-            Axis("Failure rate", (0, 0.7)),
-            "The judge's average score, and the intervals from labels alone and from PPI++.",
-            truth="truth",
-        )
-    ],
-)
+    description = "The judge's average score, and the intervals from labels alone and from PPI++."
+    sentence = say(
+        "The judge alone says {:.1%}. The {:,.0f} labels alone give an interval {:.1f} points "
+        "wide. Together they give {:.1%}, with an interval {:.1f} points wide.{}",
+        judge,
+        labels,
+        points_wide(alone),
+        both[0],
+        points_wide(both),
+        unlucky(0.2, {"The labels' interval": alone, "PPI++'s interval": both}),
+    )
+    return View(sentence, intervals(rows, Axis("Failure rate", (0, 0.7)), description, truth=0.2))
 
 
 @precomputed
@@ -145,112 +125,75 @@ def _judge_at(noise: float) -> dict[str, Numeric]:
     }
 
 
-def _weigh_the_judge(weight: Numeric, noise: Numeric) -> dict[str, Any]:
-    judge, weights = _judge_at(noise=noise), np.array(steps(0, 2.5, 0.025))
-
-    def width(at: Numeric) -> Numeric:
-        return np.sqrt(variance_ratio(judge["correlation"], 50 / 1000, at / judge["best"]))
-
-    curve, here, best = width(weights), width(weight), width(judge["best"])
-    return {
-        "curve": {"x": weights, "y": curve},
-        # The name keeps to the side of the line that the curve is not on.
-        "alone": {
-            "x": 2.5,
-            "y": 1,
-            "at": np.where(width(2.5) < 1, 1.08, 0.92),
-            "label": "Labels alone",
-        },
-        "best": {"x": judge["best"], "y": best, "label": "Best"},
-        "here": {"x": weight, "y": here},
-        "sentence": say(
-            "A weight of {:.1f} makes the interval {:.2f} times as wide as with labels alone. The "
-            "best weight for this judge is {:.2f}, which makes it {:.2f} times as wide.",
-            weight,
-            here,
-            judge["best"],
-            best,
-        ),
-    }
-
-
-def _weight_panels() -> list[Panel]:
-    plane = Plane(
-        Axis("Weight on the judge (λ)", (0, 2.5), ".1f"),
-        Axis("Width, relative to labels alone", (0.3, 3), "~g", True, [0.5, 0.75, 1, 1.5, 2, 3]),
-    )
-    layers = [
-        plane.rules("alone", HUMAN, y="y"),
-        plane.labels("alone", y="at"),
-        plane.line("curve", CORRECTED),
-        plane.points("here", OTHER, size=170),
-        plane.points("best", CORRECTED),
-        plane.labels("best", dy=16, align="center"),
-    ]
-    return [Panel(layers, "The interval's width against the weight on the judge.", height=260)]
-
-
-weigh_the_judge = Explorer(
+@explorer(
     "weigh-the-judge",
     "How much weight should the judge get?",
-    [Slider("weight", "Weight on the judge (λ)", steps(0, 2.5, 0.1), 1, "{:.1f}"), _NOISE],
-    _weigh_the_judge,
-    _weight_panels,
+    Slider("weight", "Weight on the judge (λ)", steps(0, 2.5, 0.1), 1, "{:.1f}"),
+    _NOISE,
 )
+def weigh_the_judge(weight: Numeric, noise: Numeric) -> View:
+    correlation, best = _judge_at(noise=noise).values()
 
+    def width(at: Numeric) -> Numeric:
+        return np.sqrt(variance_ratio(correlation, 50 / 1000, at / best))
 
-def _worth(correlation: Numeric, labels: Numeric, items: Numeric) -> dict[str, Any]:
-    grid = np.array([*steps(0, 0.8, 0.02), *steps(0.81, 0.99, 0.01)])
-    worth = effective_labels(correlation, labels, items)
-    each = worth / labels
-    return {
-        "curve": {"x": grid, "y": effective_labels(grid, labels, items) / labels},
-        "endless": {"x": grid, "y": effective_labels(grid, 1)},
-        "name": {"x": 0.99, "y": 62, "label": "With endless outputs"},
-        "here": {"x": correlation, "y": each, "label": say("{:.1f} times", each)},
-        "sentence": say(
-            "At a correlation of {:.2f}, {:,.0f} labels among {:,.0f} judged outputs are worth "
-            "{:,.0f} labels alone. With endless outputs they would be worth {:,.0f}.",
-            correlation,
-            labels,
-            items,
-            worth,
-            effective_labels(correlation, labels),
-        ),
-    }
-
-
-def _worth_panels() -> list[Panel]:
-    plane = Plane(
-        Axis("Correlation of score with label (ρ)", (0, 1), ".1f"),
-        Axis("What each label is worth", (0.9, 80), "~g", True, [1, 2, 5, 10, 20, 50]),
+    chart = Panel(
+        Axis("Weight on the judge (λ)", (0, 2.5), ".1f"),
+        Axis("Width, relative to labels alone", (0.3, 3), "~g", True, [0.5, 0.75, 1, 1.5, 2, 3]),
+        "The interval's width against the weight on the judge.",
+        height=260,
     )
-    layers = [
-        plane.line("endless", HUMAN, strokeWidth=1.5),
-        plane.labels("name", dx=-4),
-        plane.line("curve", CORRECTED),
-        plane.points("here", CORRECTED),
-        plane.labels(
-            "here",
-            dx=alt.ExprRef("datum.x > 0.35 ? -6 : 4"),
-            dy=-18,
-            align=alt.ExprRef("datum.x > 0.35 ? 'right' : 'left'"),
-        ),
-    ]
-    return [Panel(layers, "What each label is worth, against the judge's correlation.")]
+    chart.rules(HUMAN, y=1)
+    # The name keeps to the side of the line that the curve is not on.
+    chart.labels(2.5, np.where(width(2.5) < 1, 1.08, 0.92), "Labels alone")
+    weights = np.array(steps(0, 2.5, 0.025))
+    chart.line(weights, width(weights), CORRECTED)
+    chart.points(weight, width(weight), OTHER, size=170)
+    chart.points(best, width(best), CORRECTED)
+    chart.labels(best, width(best), "Best", dy=16, align="center")
+    sentence = say(
+        "A weight of {:.1f} makes the interval {:.2f} times as wide as with labels alone. The "
+        "best weight for this judge is {:.2f}, which makes it {:.2f} times as wide.",
+        weight,
+        width(weight),
+        best,
+        width(best),
+    )
+    return View(sentence, chart)
 
 
-what_labels_are_worth = Explorer(
+@explorer(
     "what-labels-are-worth",
     "How many labels does the judge save?",
-    [
-        Slider("correlation", "Correlation (ρ)", steps(0, 0.98, 0.01), 0.74, "{:.2f}"),
-        Slider("labels", "Human labels (n)", [50, 100, 200, 300, 400, 500], 50),
-        Slider("items", "Judged outputs (N)", [500, 1000, 2000, 5000, 20_000, 100_000], 1000),
-    ],
-    _worth,
-    _worth_panels,
+    Slider("correlation", "Correlation (ρ)", steps(0, 0.98, 0.01), 0.74, "{:.2f}"),
+    Slider("labels", "Human labels (n)", [50, 100, 200, 300, 400, 500], 50),
+    Slider("items", "Judged outputs (N)", [500, 1000, 2000, 5000, 20_000, 100_000], 1000),
 )
+def what_labels_are_worth(correlation: Numeric, labels: Numeric, items: Numeric) -> View:
+    grid = np.array([*steps(0, 0.8, 0.02), *steps(0.81, 0.99, 0.01)])
+    worth = effective_labels(correlation, labels, items)
+    each, far = worth / labels, correlation > 0.35
+    chart = Panel(
+        Axis("Correlation of score with label (ρ)", (0, 1), ".1f"),
+        Axis("What each label is worth", (0.9, 80), "~g", True, [1, 2, 5, 10, 20, 50]),
+        "What each label is worth, against the judge's correlation.",
+    )
+    chart.line(grid, effective_labels(grid, 1), HUMAN, strokeWidth=1.5)
+    chart.labels(0.99, 62, "With endless outputs", dx=-4)
+    curve = effective_labels(grid, labels, items) / labels
+    chart.line(grid, curve, CORRECTED, dot=(correlation, each))
+    lean = {"dx": np.where(far, -6, 4), "align": np.where(far, "right", "left")}
+    chart.labels(correlation, each, say("{:.1f} times", each), dy=-18, **lean)
+    sentence = say(
+        "At a correlation of {:.2f}, {:,.0f} labels among {:,.0f} judged outputs are worth "
+        "{:,.0f} labels alone. With endless outputs they would be worth {:,.0f}.",
+        correlation,
+        labels,
+        items,
+        worth,
+        effective_labels(correlation, labels),
+    )
+    return View(sentence, chart)
 
 
 def by_task(scores: Floats, fails: NDArray[np.bool_], tasks: NDArray[np.str_]) -> Table:

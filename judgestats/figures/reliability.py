@@ -1,16 +1,14 @@
 """Figures for chapter 4, "Reliability is not validity"."""
 
 import functools
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from judgestats._core.inputs import Floats, Numeric
 from judgestats.datasets import Study
 from judgestats.figures._stills import Still, dumbbells, still
-from judgestats.figures.charts import Axis, Panel, Plane, bar_panel, bar_rows
-from judgestats.figures.explorer import Explorer, Slider, say, stack, steps
+from judgestats.figures.charts import Axis, Panel, View, bars
+from judgestats.figures.explorer import Slider, explorer, say, stack, steps
 from judgestats.figures.theme import HUMAN, JUDGE, OTHER, TRUTH
 from judgestats.reliability import self_agreement, validity_cap
 
@@ -30,163 +28,113 @@ def _unrelated_columns() -> Floats:
     return columns
 
 
-def _two_runs(reliability: Numeric, on_target: Numeric) -> dict[str, Any]:
+@explorer(
+    "two-runs", "What does agreeing with itself say about being right?", _RELIABILITY, _ON_TARGET
+)
+def two_runs(reliability: Numeric, on_target: Numeric) -> View:
     truth, habit, *noises = _unrelated_columns()
     steady = np.sqrt(on_target) * truth + np.sqrt(1 - on_target) * habit
     first, second = (np.sqrt(reliability) * steady + np.sqrt(1 - reliability) * n for n in noises)
     cap = validity_cap(reliability)
     validity = cap * np.sqrt(on_target)
-    corner = {"x": -3.8, "y": 3.6}
-    return {
-        "dots": {"truth": truth, "first": first, "second": second},
-        "itself": corner | {"label": say("Reliability {:.2f}", reliability)},
-        "target": corner | {"label": say("Validity {:.2f} (cap {:.2f})", validity, cap)},
-        "sentence": say(
-            "Two runs correlate at {:.2f}, so one run can correlate with the truth at {:.2f} at "
-            "most. This judge reaches {:.2f}.",
-            reliability,
-            cap,
-            validity,
-        ),
-    }
 
+    def cloud(across: str, x: Numeric, against: str, caption: Numeric) -> Panel:
+        chart = Panel(
+            Axis(across, (-4, 4), ".0f"),
+            Axis("Score in the first run", (-4, 4), ".0f"),
+            f"First-run scores against the {across.lower()}.",
+            f"The judge against {against}",
+            height=220,
+        )
+        chart.points(x, first, JUDGE, size=26, opacity=0.65)
+        chart.labels(-3.8, 3.6, caption, align="left", fontWeight="bold")
+        return chart
 
-def _two_runs_panels() -> list[Panel]:
-    def cloud(across: str, x: str, caption: str, title: str) -> Panel:
-        plane = Plane(*(Axis(name, (-4, 4), ".0f") for name in (across, "Score in the first run")))
-        layers = [
-            plane.points("dots", JUDGE, x=x, y="first", size=26, opacity=0.65),
-            plane.labels(caption, align="left", fontWeight="bold"),
-        ]
-        return Panel(layers, f"First-run scores against the {across.lower()}.", title, 220)
+    sentence = say(
+        "Two runs correlate at {:.2f}, so one run can correlate with the truth at {:.2f} at "
+        "most. This judge reaches {:.2f}.",
+        reliability,
+        cap,
+        validity,
+    )
+    itself = say("Reliability {:.2f}", reliability)
+    target = say("Validity {:.2f} (cap {:.2f})", validity, cap)
+    rerun = cloud("Score in the second run", second, "itself", itself)
+    return View(sentence, rerun, cloud("True quality", truth, "the truth", target))
 
-    return [
-        cloud("Score in the second run", "second", "itself", "The judge against itself"),
-        cloud("True quality", "truth", "target", "The judge against the truth"),
-    ]
-
-
-two_runs = Explorer(
-    "two-runs",
-    "What does agreeing with itself say about being right?",
-    [_RELIABILITY, _ON_TARGET],
-    _two_runs,
-    _two_runs_panels,
-)
 
 _RUNS = np.arange(1, 21)
 
 
-def _more_runs(runs: Numeric, reliability: Numeric, on_target: Numeric) -> dict[str, Any]:
-    caps, cap = validity_cap(reliability, runs=_RUNS), validity_cap(reliability, runs=runs)
-    limit = np.sqrt(on_target)
-    return {
-        "curves": {"x": _RUNS, "cap": caps, "validity": caps * limit},
-        "here": {
-            "x": runs,
-            "cap": cap,
-            "validity": cap * limit,
-            # The cap's label must clear the curve, which goes on rising beneath it.
-            "cap_place": validity_cap(reliability, runs=runs + 3) + 0.07,
-            "validity_place": cap * limit - 0.09,
-            "cap_label": say("Cap {:.2f}", cap),
-            "validity_label": say("Validity {:.2f}", cap * limit),
-        },
-        "sentence": say(
-            "With {:.0f} {}, the cap is {:.2f} and the validity is {:.2f}. No number of "
-            "runs takes this judge past {:.2f}.",
-            runs,
-            np.where(runs == 1, "run", "runs averaged"),
-            cap,
-            cap * limit,
-            limit,
-        ),
-    }
-
-
-def _more_runs_panels() -> list[Panel]:
-    plane = Plane(
-        Axis("Runs averaged", (1, 20), ".0f", ticks=[1, 5, 10, 15, 20]),
-        Axis("Correlation with the truth", (-0.15, 1.15), ".1f", ticks=steps(0, 1, 0.2)),
-    )
-    layers = []
-    for curve, colour in (("cap", HUMAN), ("validity", JUDGE)):
-        layers += [
-            plane.line("curves", colour, y=curve),
-            plane.points("here", colour, y=curve),
-            plane.labels("here", y=f"{curve}_place", text=f"{curve}_label"),
-        ]
-    return [Panel(layers, "The cap and the judge's validity, against the number of runs averaged.")]
-
-
-more_runs = Explorer(
+@explorer(
     "more-runs",
     "How far does averaging several runs get you?",
-    [
-        Slider("runs", "Runs averaged", _RUNS.tolist(), 5),
-        _RELIABILITY,
-        _ON_TARGET.opening_at(0.5),
-    ],
-    _more_runs,
-    _more_runs_panels,
+    Slider("runs", "Runs averaged", _RUNS.tolist(), 5),
+    _RELIABILITY,
+    _ON_TARGET.opening_at(0.5),
 )
+def more_runs(runs: Numeric, reliability: Numeric, on_target: Numeric) -> View:
+    caps, cap = validity_cap(reliability, runs=_RUNS), validity_cap(reliability, runs=runs)
+    limit = np.sqrt(on_target)
+    chart = Panel(
+        Axis("Runs averaged", (1, 20), ".0f", ticks=[1, 5, 10, 15, 20]),
+        Axis("Correlation with the truth", (-0.15, 1.15), ".1f", ticks=steps(0, 1, 0.2)),
+        "The cap and the judge's validity, against the number of runs averaged.",
+    )
+    chart.line(_RUNS, caps, HUMAN, dot=(runs, cap))
+    # The cap's label must clear the curve, which goes on rising beneath it.
+    chart.labels(runs, validity_cap(reliability, runs=runs + 3) + 0.07, say("Cap {:.2f}", cap))
+    chart.line(_RUNS, caps * limit, JUDGE, dot=(runs, cap * limit))
+    chart.labels(runs, cap * limit - 0.09, say("Validity {:.2f}", cap * limit))
+    sentence = say(
+        "With {:.0f} {}, the cap is {:.2f} and the validity is {:.2f}. No number of "
+        "runs takes this judge past {:.2f}.",
+        runs,
+        np.where(runs == 1, "run", "runs averaged"),
+        cap,
+        cap * limit,
+        limit,
+    )
+    return View(sentence, chart)
 
 
-def _shared_mistakes(shared: Numeric, error: Numeric) -> dict[str, Any]:
+@explorer(
+    "shared-mistakes",
+    "Two judges agree. Are they right?",
+    Slider("shared", "Mistakes with a common cause", steps(0, 1, 0.05), 0, "{:.0%}"),
+    Slider("error", "Each judge's error rate", steps(0.05, 0.4, 0.05), 0.2, "{:.0%}"),
+)
+def shared_mistakes(shared: Numeric, error: Numeric) -> View:
     # Some outputs fool both judges. On the others they slip independently.
     fooled = shared * error
     slip = (error - fooled) / (1 - fooled)
     both_wrong = fooled + (1 - fooled) * slip**2
     differ = 2 * (error - both_wrong)
+    outputs = Axis("Outputs, out of 1,000", (0, 1000), ",.0f")
+    # The outputs are lined up so that each judge's mistakes lie together.
+    mistakes = bars(
+        1000 * stack(error, 2 * error - both_wrong),
+        say("The {} judge's {:,.0f}", np.array(["first", "second"]), 1000 * error),
+        [JUDGE, JUDGE],
+        outputs,
+        "Each judge's mistakes, and the stretch that they share.",
+        "Mistakes, and their overlap",
+        start=1000 * stack(0, error - both_wrong),
+    )
+    mistakes.boxes((1000 * (error - both_wrong), 1000 * error), ([0, -1], [-0.4, -1.4]), OTHER)
     counts = 1000 * stack(1 - differ - both_wrong, differ, both_wrong)
     names = np.array(["They agree, and are right", "They disagree", "They agree, and are wrong"])
-    return {
-        "bars": bar_rows(counts, say("{}: {:,.0f}", names, counts), [TRUTH, HUMAN, OTHER]),
-        # The outputs are lined up so that each judge's mistakes lie together.
-        "mistakes": bar_rows(
-            1000 * stack(error, 2 * error - both_wrong),
-            say("The {} judge's {:,.0f}", np.array(["first", "second"]), 1000 * error),
-            [JUDGE, JUDGE],
-            start=1000 * stack(0, error - both_wrong),
-        ),
-        "overlap": {
-            "x": 1000 * (error - both_wrong),
-            "x2": 1000 * error,
-            "y": [0, -1],
-            "y2": [-0.4, -1.4],
-        },
-        "sentence": say(
-            "Each judge is right {:.0%} of the time, and they agree {:.0%} of the time. Checking "
-            "their disagreements would find {:.0%} of either judge's mistakes.",
-            1 - error,
-            1 - differ,
-            1 - both_wrong / error,
-        ),
-    }
-
-
-def _shared_mistakes_panels() -> list[Panel]:
-    outputs = Axis("Outputs, out of 1,000", (0, 1000), ",.0f")
-    description = "Each judge's mistakes, and the stretch that they share."
-    mistakes = bar_panel("mistakes", 2, outputs, description, "Mistakes, and their overlap")
-    overlap = Plane(outputs, Axis(None, (-1.55, 0.5))).boxes("overlap", OTHER)
+    captions, colours = say("{}: {:,.0f}", names, counts), [TRUTH, HUMAN, OTHER]
     description = "How often two judges agree rightly, differ, or agree wrongly."
-    return [
-        replace(mistakes, layers=[*mistakes.layers, overlap]),
-        bar_panel("bars", 3, outputs, description, "What comes of them"),
-    ]
-
-
-shared_mistakes = Explorer(
-    "shared-mistakes",
-    "Two judges agree. Are they right?",
-    [
-        Slider("shared", "Mistakes with a common cause", steps(0, 1, 0.05), 0, "{:.0%}"),
-        Slider("error", "Each judge's error rate", steps(0.05, 0.4, 0.05), 0.2, "{:.0%}"),
-    ],
-    _shared_mistakes,
-    _shared_mistakes_panels,
-)
+    outcomes = bars(counts, captions, colours, outputs, description, "What comes of them")
+    sentence = say(
+        "Each judge is right {:.0%} of the time, and they agree {:.0%} of the time. Checking "
+        "their disagreements would find {:.0%} of either judge's mistakes.",
+        1 - error,
+        1 - differ,
+        1 - both_wrong / error,
+    )
+    return View(sentence, mistakes, outcomes)
 
 
 def unpack(study: Study, table: str, /, **where: object) -> tuple[Floats, Floats]:

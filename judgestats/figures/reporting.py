@@ -12,8 +12,8 @@ from judgestats.drift import Alarm, Drift, simulate_weeks
 from judgestats.drift.changes import YEAR, alarm_weeks
 from judgestats.figures._shared_controls import ITEMS
 from judgestats.figures._stills import Still, in_percent, still
-from judgestats.figures.charts import Axis, Panel, Plane, interval_panel, interval_rows
-from judgestats.figures.explorer import Choice, Explorer, Slider, precomputed, say, steps
+from judgestats.figures.charts import Axis, Panel, View, intervals
+from judgestats.figures.explorer import Choice, Slider, explorer, precomputed, say, steps
 from judgestats.figures.theme import CORRECTED, HUMAN, JUDGE, MARKERS, OTHER, TRUTH
 from judgestats.intervals import wilson_limits
 
@@ -23,45 +23,36 @@ _HALF_YEAR = YEAR // 2
 _WEEKS = np.arange(1, YEAR + 1)
 
 
-def _two_stories(flagged: Numeric, flags_read: Numeric) -> dict[str, Any]:
-    rate = (flagged - (1 - _SP)) / (_SE + _SP - 1)
-    specificity = 1 - (flagged - _USUAL.tp) / (1 - _RATE)
-    product, judge = screen(rate, _SE, _SP).ppv, screen(_RATE, _SE, specificity).ppv
-    if_product, if_judge = (wilson_limits(ppv * flags_read, flags_read) for ppv in (product, judge))
-    rows = {
-        "If the product broke": (CORRECTED, product, *if_product),
-        "If the judge broke": (OTHER, judge, *if_judge),
-    }
-    return {
-        "rows": interval_rows(rows, ".0%", beside=[if_product[0], if_judge[1]]),
-        "sentence": say(
-            "Either the failure rate rose from 3% to {:.1%}, or Sp fell from 97% to {:.1%}. "
-            "With {:,.0f} flags read, the two stories' intervals {}.",
-            rate,
-            specificity,
-            flags_read,
-            np.where(if_product[0] > if_judge[1], "are apart", "overlap"),
-        ),
-    }
-
-
-two_stories = Explorer(
+@explorer(
     "two-stories",
     "How many flags must you read to tell the two stories apart?",
-    [
-        Slider("flags_read", "Flags read", [5, 10, 20, 30, 50, 100, 200, 400, 800], 50),
-        Slider("flagged", "Dashboard, up from 5.6% to", steps(0.06, 0.15, 0.005), 0.105, "{:.1%}"),
-    ],
-    _two_stories,
-    lambda: [
-        interval_panel(
-            "rows",
-            2,
-            Axis("Flags that a person confirms", (0, 1)),
-            "The share of flags confirmed under each story, with its interval.",
-        )
-    ],
+    Slider("flags_read", "Flags read", [5, 10, 20, 30, 50, 100, 200, 400, 800], 50),
+    Slider("flagged", "Dashboard, up from 5.6% to", steps(0.06, 0.15, 0.005), 0.105, "{:.1%}"),
 )
+def two_stories(flagged: Numeric, flags_read: Numeric) -> View:
+    rate = (flagged - (1 - _SP)) / (_SE + _SP - 1)
+    specificity = 1 - (flagged - _USUAL.tp) / (1 - _RATE)
+    product, judge = (
+        (ppv, *wilson_limits(ppv * flags_read, flags_read))
+        for ppv in (screen(rate, _SE, _SP).ppv, screen(_RATE, _SE, specificity).ppv)
+    )
+    chart = intervals(
+        {"If the product broke": (CORRECTED, *product), "If the judge broke": (OTHER, *judge)},
+        Axis("Flags that a person confirms", (0, 1)),
+        "The share of flags confirmed under each story, with its interval.",
+        shown=".0%",
+        beside=[product[1], judge[2]],
+    )
+    sentence = say(
+        "Either the failure rate rose from 3% to {:.1%}, or Sp fell from 97% to {:.1%}. "
+        "With {:,.0f} flags read, the two stories' intervals {}.",
+        rate,
+        specificity,
+        flags_read,
+        np.where(product[1] > judge[2], "are apart", "overlap"),
+    )
+    return View(sentence, chart)
+
 
 _CHANGES = {
     "Sp falls to 92%": screen(_RATE, _SE, 0.92),
@@ -86,57 +77,38 @@ def _alarms_so_far(change: str, labels: int, by_verdict: int) -> dict[str, Numer
     }
 
 
-def _time_to_alarm(change: Numeric, labels: Numeric, by_verdict: Numeric) -> dict[str, Any]:
+@explorer(
+    "time-to-alarm",
+    "How soon does the right alarm ring?",
+    Choice("change", "After week 26", {name: name for name in _CHANGES}, "Sp falls to 92%"),
+    Slider("labels", "Labels a week", [20, 100, 400], 100),
+    Choice("by_verdict", "Labels drawn", {"At random": 0, "Half on flags": 1}, 0),
+)
+def time_to_alarm(change: Numeric, labels: Numeric, by_verdict: Numeric) -> View:
     raised = _alarms_so_far(change=change, labels=labels, by_verdict=by_verdict)
-    judge, product, soon, end = raised["judge"], raised["product"], _HALF_YEAR + 3, YEAR - 1
-    return {
-        "judge": {"x": _WEEKS, "y": judge},
-        "product": {"x": _WEEKS, "y": product},
-        "change": {"x": _HALF_YEAR, "y": 0.93, "label": "Week 26 ends"},
-        "sentence": say(
-            "Four weeks on, the judge's alarm has rung in {:.0%} of 200 simulated years, and the "
-            "product's in {:.0%}. By the year's end it is {:.0%} and {:.0%}.",
-            judge[soon],
-            product[soon],
-            judge[end],
-            product[end],
-        ),
-    }
 
-
-def _alarm_panels() -> list[Panel]:
-    plane = Plane(
-        Axis("Week", (0, YEAR), ".0f", ticks=[0, 13, 26, 39, 52]),
-        Axis("Years with an alarm so far", (0, 1)),
-    )
-    return [
-        Panel(
-            [
-                plane.rules("change", HUMAN, x="x", strokeWidth=1),
-                plane.labels("change", align="right", dx=-5),
-                plane.line(alarm, colour, clip=False),
-            ],
+    def curve(alarm: str, colour: str) -> Panel:
+        chart = Panel(
+            Axis("Week", (0, YEAR), ".0f", ticks=[0, 13, 26, 39, 52]),
+            Axis("Years with an alarm so far", (0, 1)),
             f"The share of years in which the {alarm}'s alarm has rung, week by week.",
             f"Alarm on the {alarm}",
             height=180,
         )
-        for alarm, colour in (("judge", JUDGE), ("product", CORRECTED))
-    ]
+        chart.rules(HUMAN, width=1, x=_HALF_YEAR)
+        chart.labels(_HALF_YEAR, 0.93, "Week 26 ends", align="right", dx=-5)
+        chart.line(_WEEKS, raised[alarm], colour, clip=False)
+        return chart
+
+    sentence = say(
+        "Four weeks on, the judge's alarm has rung in {:.0%} of 200 simulated years, and the "
+        "product's in {:.0%}. By the year's end it is {:.0%} and {:.0%}.",
+        *(shares[week] for week in (_HALF_YEAR + 3, YEAR - 1) for shares in raised.values()),
+    )
+    return View(sentence, curve("judge", JUDGE), curve("product", CORRECTED))
 
 
-time_to_alarm = Explorer(
-    "time-to-alarm",
-    "How soon does the right alarm ring?",
-    [
-        Choice("change", "After week 26", {name: name for name in _CHANGES}, "Sp falls to 92%"),
-        Slider("labels", "Labels a week", [20, 100, 400], 100),
-        Choice("by_verdict", "Labels drawn", {"At random": 0, "Half on flags": 1}, 0),
-    ],
-    _time_to_alarm,
-    _alarm_panels,
-)
-
-_TRIES = np.logspace(0, 4, 49)
+_TRIES, _RARITIES = np.logspace(0, 4, 49), [30, 100, 300, 1000, 3000, 10_000]
 
 
 def winners_failing(tries: Numeric, loophole: Numeric) -> Numeric:
@@ -150,58 +122,36 @@ def winners_failing(tries: Numeric, loophole: Numeric) -> Numeric:
     return never_found * fails + 1 - never_found
 
 
-def _hidden_loophole(one_in: Numeric, tested: Numeric) -> dict[str, Any]:
-    leaky, sound = winners_failing(_TRIES, 1 / one_in), winners_failing(_TRIES, 0)
-    return {
-        "curves": {"x": _TRIES, "leaky": leaky, "sound": sound},
-        "leaky": {"x": _TRIES[-1], "y": leaky[-1] + 0.07, "label": "With the loophole"},
-        "sound": {"x": _TRIES[-1], "y": sound[-1] + 0.06, "label": "Without it"},
-        "tested": {"x": 1, "x2": tested, "y": 0, "y2": 1, "label": "Tested"},
-        "sentence": say(
-            "At best of {:.0f}, {:.1%} of the winners fail with the loophole and {:.1%} without. "
-            "After {:,.0f} tries it is {:.0%} against {:.0%}.",
-            tested,
-            winners_failing(tested, 1 / one_in),
-            winners_failing(tested, 0),
-            _TRIES[-1],
-            leaky[-1],
-            sound[-1],
-        ),
-    }
-
-
-def _loophole_panels() -> list[Panel]:
-    plane = Plane(
-        Axis("Rewrites tried for each output", (1, 10_000), ",.0f", True, [1, 10, 100, 1000]),
-        Axis("Winners that truly fail", (0, 1.14), ticks=[0, 0.25, 0.5, 0.75, 1]),
-    )
-    layers = [
-        plane.boxes("tested", HUMAN, opacity=0.15),
-        plane.labels("tested", y="y2", dx=4, dy=12),
-        plane.line("curves", TRUTH, y="sound"),
-        plane.line("curves", OTHER, y="leaky"),
-        plane.labels("leaky"),
-        plane.labels("sound"),
-    ]
-    return [Panel(layers, "Two judges' winners fail alike after a few tries, but not after many.")]
-
-
-hidden_loophole = Explorer(
+@explorer(
     "hidden-loophole",
     "Would a short best-of-n test reveal a rare loophole?",
-    [
-        Slider(
-            "one_in",
-            "Rewrites that find it",
-            [30, 100, 300, 1000, 3000, 10_000],
-            3000,
-            "1 in {:,.0f}",
-        ),
-        Slider("tested", "Rewrites in your test", [4, 8, 16, 32, 64, 128], 8),
-    ],
-    _hidden_loophole,
-    _loophole_panels,
+    Slider("one_in", "Rewrites that find it", _RARITIES, 3000, "1 in {:,.0f}"),
+    Slider("tested", "Rewrites in your test", [4, 8, 16, 32, 64, 128], 8),
 )
+def hidden_loophole(one_in: Numeric, tested: Numeric) -> View:
+    leaky, sound = winners_failing(_TRIES, 1 / one_in), winners_failing(_TRIES, 0)
+    chart = Panel(
+        Axis("Rewrites tried for each output", (1, 10_000), ",.0f", True, [1, 10, 100, 1000]),
+        Axis("Winners that truly fail", (0, 1.14), ticks=[0, 0.25, 0.5, 0.75, 1]),
+        "Two judges' winners fail alike after a few tries, but not after many.",
+    )
+    chart.boxes((1, tested), (0, 1), HUMAN, opacity=0.15)
+    chart.labels(1, 1, "Tested", dx=4, dy=12)
+    chart.line(_TRIES, sound, TRUTH)
+    chart.line(_TRIES, leaky, OTHER)
+    chart.labels(_TRIES[-1], leaky[-1] + 0.07, "With the loophole")
+    chart.labels(_TRIES[-1], sound[-1] + 0.06, "Without it")
+    sentence = say(
+        "At best of {:.0f}, {:.1%} of the winners fail with the loophole and {:.1%} without. "
+        "After {:,.0f} tries it is {:.0%} against {:.0%}.",
+        tested,
+        winners_failing(tested, 1 / one_in),
+        winners_failing(tested, 0),
+        _TRIES[-1],
+        leaky[-1],
+        sound[-1],
+    )
+    return View(sentence, chart)
 
 
 def simulated_year(before: Screening, after: Screening, labels: int = 100) -> dict[str, Counts]:

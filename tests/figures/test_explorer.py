@@ -83,7 +83,7 @@ def test_a_widget_draws_another_sample():
 def test_a_chapter_loads_only_its_own_figures_and_a_still_loads_no_widgets():
     script = (
         "import sys, judgestats.figures.theme, judgestats.figures._stills;"
-        "assert not {'altair', 'ipywidgets'} & set(sys.modules);"
+        "assert 'ipywidgets' not in sys.modules;"
         "judgestats.explore('two-systems');"
         "assert 'judgestats.figures.kappa' not in sys.modules"
     )

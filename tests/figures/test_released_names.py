@@ -5,6 +5,11 @@ import importlib
 import pytest
 
 from judgestats.figures import explorers
+from judgestats.figures.charts import Axis, interval_panel, interval_rows
+from judgestats.figures.explorer import Explorer, Slider, say
+from judgestats.figures.explorer._static import to_html
+from judgestats.figures.theme import HUMAN
+from judgestats.intervals import wilson_limits
 
 IMPORTED = {
     "baseline": "panel_from_counts task_by_task",
@@ -39,3 +44,19 @@ def test_every_imported_name_is_where_it_was(module):
 
 def test_every_explorer_keeps_its_name():
     assert set(EXPLORED.split()) <= set(explorers())
+
+
+def test_an_explorer_declared_as_the_first_release_taught_is_drawn():
+    def compute(labels):
+        low, high = wilson_limits(0.2 * labels, labels)
+        rows = interval_rows({"Labels alone": (HUMAN, 0.2, low, high)})
+        return {"rows": rows, "sentence": say("{:.1f} points wide.", 100 * (high - low))}
+
+    more_labels = Explorer(
+        "more-labels",
+        "What do more labels buy?",
+        [Slider("labels", "Human labels", [10, 30, 100, 300], 30)],
+        compute,
+        lambda: [interval_panel("rows", 1, Axis("Failure rate", (0, 1)), "One interval.")],
+    )
+    assert ">Labels alone: 20.0% (9.5% to 37.3%)</text>" in to_html(more_labels)

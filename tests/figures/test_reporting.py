@@ -3,12 +3,13 @@ import pytest
 
 from judgestats import gaming, screen
 from judgestats.figures.reporting import simulated_year, two_stories, winners_failing
+from tests.figures.drawn import marks
 
 
 def test_both_stories_give_the_same_dashboard():
     product, judge = screen(0.03 + 0.0485 / 0.87, 0.9, 0.97), screen(0.03, 0.9, 0.92)
     assert product.flagged == pytest.approx(judge.flagged)
-    rows = two_stories.scene(flagged=judge.flagged)["rows"]
+    (rows,) = marks(two_stories, "point", flagged=judge.flagged)
     assert rows["x"] == pytest.approx([product.ppv, judge.ppv])
 
 

@@ -41,7 +41,7 @@ def scenes(name, most=150):
 
 def words(scene):
     tables = [table for table in scene.values() if isinstance(table, dict)]
-    labels = [text for t in tables for key in t if "label" in key for text in np.ravel(t[key])]
+    labels = [text for table in tables for text in np.ravel(table.get("text", []))]
     return " ".join([scene["sentence"], *labels])
 
 
@@ -64,9 +64,8 @@ def test_no_figure_is_noise_absurd_or_undefined_without_a_reason(name):
 
 @pytest.mark.parametrize("name", EXPLORERS)
 def test_every_marker_bar_and_interval_lies_on_its_axes(name):
-    for layer in (layer for panel in EXPLORERS[name].panels() for layer in panel.layers):
-        spec = layer.to_dict(validate=False)
-        if spec["mark"]["type"] not in ("point", "rect", "rule") or "transform" in spec:
+    for spec in (layer for panel in EXPLORERS[name].specs() for layer in panel["layer"]):
+        if spec["mark"]["type"] not in ("point", "rect", "rule"):
             continue
         for channel, encoding in spec["encoding"].items():
             domain = spec["encoding"].get(channel[0], {}).get("scale", {}).get("domain")

@@ -92,7 +92,7 @@ def test_the_calculator_follows_a_link_and_takes_typed_counts(firefox, site):
     counts = js.Counts(38, 602, 25, 13, 5, 123).to_dict()
     scene = js.explore("calculator").scene(**counts, chosen="verdict", target=0.175)
     assert firefox.shown(".judgestats-sentence") == scene["sentence"]
-    assert scene["rows"]["label"][1] in firefox.shown("svg")
+    assert scene["rows_0"]["text"][1] in firefox.shown("svg")
     # Firefox lets letters into a box for numbers.
     firefox.type("target", "five")
     assert "needs a number" in firefox.shown(".judgestats-sentence")

@@ -8,7 +8,7 @@ import numpy as np
 
 from judgestats._core.numbers import figure
 from judgestats.figures.explorer._controls import Choice, Control, Count, Percent, Slider
-from judgestats.figures.explorer._panels import Panel
+from judgestats.figures.explorer._panels import Panel, View
 from judgestats.figures.explorer._tracing import Program, plain
 
 # The site's build sets this, so that its kernels emit plain HTML and no widgets.
@@ -26,11 +26,11 @@ class Declaration:
     question
         The one question that it answers, shown as its title.
     compute
-        Takes each control's value by name. Returns ``"sentence"``, the result in words, and a
-        table (a dict of equally long columns, or single values) for each data set in the panels.
-        A non-empty ``"problem"`` is shown in place of the result.
+        Takes each control's value by name, and returns a ``View``. Its charts sit side by side
+        where they fit. A non-empty ``problem`` is shown in place of the result.
     panels
-        Returns the charts, which read those tables by name. They sit side by side where they fit.
+        If ``compute`` returns a plain dict of ``"sentence"`` and tables (dicts of equally long
+        columns, or single values), this returns the charts, which read those tables by name.
     presets
         Buttons that set several controls at once.
     shareable
@@ -44,7 +44,7 @@ class Declaration:
     question: str
     controls: Sequence[Control]
     compute: Callable[..., Mapping[str, Any]]
-    panels: Callable[[], Sequence[Panel]]
+    panels: Callable[[], Sequence[Panel]] = list
     presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     shareable: bool = False
     onward: Mapping[str, str] = field(default_factory=dict)
@@ -71,13 +71,13 @@ class Declaration:
 
     def scene(self, **settings: Any) -> dict[str, Any]:
         """The texts and the tables' columns, as plain Python values."""
-        values = {control.name: control.value for control in self.controls} | settings
-        # NumPy values divide by zero and negate as the browser does; Python's would not.
-        arguments = {
-            name: np.asarray(value, None if isinstance(value, str) else float)
-            for name, value in values.items()
-        }
-        return self._run(arguments, plain)
+        return _converted(self._compute(**settings), plain)
+
+    def specs(self) -> list[dict[str, Any]]:
+        """Each chart's Vega-Lite specification, which is the same at every setting."""
+        opening = self._compute()
+        panels = opening.panels if isinstance(opening, View) else self.panels()
+        return [panel.spec(place) for place, panel in enumerate(panels)]
 
     def program(self) -> dict[str, Any]:
         """The steps by which a browser gets the same scene."""
@@ -90,19 +90,27 @@ class Declaration:
             )
             for control in self.controls
         }
-        outputs = self._run(arguments, program.position)
+        with np.errstate(all="ignore"):
+            outputs = _converted(self.compute(**arguments), program.position)
         return {"outputs": outputs, "steps": program.needed_for(outputs)}
 
-    def _run(self, arguments: dict[str, Any], convert: Callable[[Any], Any]) -> dict[str, Any]:
-        with np.errstate(all="ignore"):
-            results = self.compute(**arguments)
-        return {
-            name: {key: convert(column) for key, column in result.items()}
-            if isinstance(result, Mapping)
-            else convert(result)
-            for name, result in results.items()
+    def _compute(self, **settings: Any) -> Mapping[str, Any]:
+        values = {control.name: control.value for control in self.controls} | settings
+        # NumPy values divide by zero and negate as the browser does; Python's would not.
+        arguments = {
+            name: np.asarray(value, None if isinstance(value, str) else float)
+            for name, value in values.items()
         }
+        with np.errstate(all="ignore"):
+            return self.compute(**arguments)
 
     def __repr__(self) -> str:
         scene = self.scene()
         return f"{self.question}\n{scene.get('problem') or scene['sentence']}"
+
+
+def _converted(results: Mapping[str, Any], convert: Callable[[Any], Any]) -> dict[str, Any]:
+    return {
+        name: _converted(result, convert) if isinstance(result, Mapping) else convert(result)
+        for name, result in results.items()
+    }

@@ -11,8 +11,7 @@ from judgestats.figures.explorer._panels import to_svg
 
 def to_html(explorer: Declaration) -> str:
     """The markup that ``site.js`` finds. Without scripts it shows the opening state."""
-    scene = explorer.scene()
-    specs = [panel.spec() for panel in explorer.panels()]
+    scene, specs = explorer.scene(), explorer.specs()
     declaration = {
         "specs": specs,
         "controls": [_declared(control) for control in explorer.controls],

@@ -24,7 +24,7 @@ class Drawing(anywidget.AnyWidget):
 def to_widget(explorer: Declaration) -> Any:
     """A fresh widget, with state of its own."""
     inputs = {control.name: _input(control, explorer) for control in explorer.controls}
-    drawing = Drawing(specs=[panel.spec() for panel in explorer.panels()], scene=explorer.scene())
+    drawing = Drawing(specs=explorer.specs(), scene=explorer.scene())
 
     def redraw(_change: object) -> None:
         try:
