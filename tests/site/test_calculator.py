@@ -59,9 +59,9 @@ def test_a_link_of_the_first_release_opens_whole(page, sentence):
 def test_a_link_that_is_cut_anywhere_never_passes_for_whole(page, sentence):
     for end in range(len("flagged=3"), len(RELEASED_LINK), 3):
         follow(page, RELEASED_LINK[:end])
-        root = page.locator(".judgestats-explorer")
-        refused = root.get_attribute("data-problem") is not None
-        assert refused or ("tn=5" in page.url and "cut short" in root.inner_text()), page.url
+        assert page.locator(".judgestats-explorer[data-problem]").count() or (
+            "tn=59&" in page.url and "cut short" in page.get_by_role("alert").inner_text()
+        ), page.url
 
 
 def test_back_brings_the_boxes_with_it(page, sentence):
@@ -116,3 +116,19 @@ def test_the_planner_shares_a_plan_by_link(page, tmp_path):
     page.get_by_label("Precision wanted").fill("2.5")
     open_page(page, page.url)
     expect(sentence).to_have_text(planner.scene(half_width=0.025)["sentence"])
+
+
+def test_a_planners_link_cut_inside_its_last_number_is_refused(page, tmp_path):
+    sentence = open_alone(page, js.explore("planner"), tmp_path).get_by_role("status")
+    page.get_by_label("Precision wanted").fill("2.5")
+    open_page(page, page.url[: page.url.index("half_width=2.5") + len("half_width=2")])
+    expect(page.get_by_role("alert")).to_contain_text("cut short: it lacks “Precision wanted")
+    expect(sentence).not_to_contain_text("have people label")
+
+
+def test_a_planners_link_with_no_end_mark_opens_as_it_was_released(page, tmp_path):
+    planner = js.explore("planner")
+    sentence = open_alone(page, planner, tmp_path).get_by_role("status")
+    follow(page, "prevalence=7&items=20000&sensitivity=82&specificity=96&half_width=2.5")
+    expect(sentence).to_have_text(planner.scene(half_width=0.025)["sentence"])
+    expect(page.get_by_role("alert")).to_have_count(0)

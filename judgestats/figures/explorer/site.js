@@ -36,7 +36,10 @@ function startExplorer(root) {
   // A link that has lost its end must not be filled out with the example's numbers.
   function followAddress() {
     const linked = Object.fromEntries(new URLSearchParams(location.search));
-    const shared = controls.some(({ name }) => name in linked);
+    const shared = "v" in linked || controls.some(({ name }) => name in linked);
+    const whole = "v" in linked ? "end" in linked : controls.every(({ name, optional }) => optional || name in linked);
+    // The cut may lie inside the last value that is left.
+    if (!whole) delete linked[Object.keys(linked).at(-1)];
     for (const { input, values, opening } of controls) input.value = shared && !values ? "" : opening;
     write(linked);
     const lost = controls.filter(({ name, input, optional }) =>
@@ -63,10 +66,12 @@ function startExplorer(root) {
       } else input.setAttribute("aria-invalid", Boolean(fault));
       if (input.type === "range") input.setAttribute("aria-valuetext", texts[input.value]);
     }
+    // A link that ended on a number could lose digits unnoticed. So its start promises an end mark.
+    const address = controls.at(-1)?.values ? `${query}` : `v=2&${query}&end=1`;
     const scene = problem ? { problem } : compute(settings);
-    for (const link of root.querySelectorAll("a")) link.search = query;
+    for (const link of root.querySelectorAll("a")) link.search = address;
     root.toggleAttribute("data-unanswered", Boolean(scene.unanswered));
-    root.judgestats = { settings, scene, query: `${query}` };
+    root.judgestats = { settings, scene, query: address };
     return (root.judgestats.drawn = show(scene));
   }
 
