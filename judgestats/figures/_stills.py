@@ -49,7 +49,7 @@ class Still:
         self.figure.set_figwidth(width)
         return (
             f'<picture><source media="(max-width: 540px)" srcset="{narrow}">'
-            f'<img class="judgestats-still dark-light" alt="{escape(self.description)}" '
+            f'<img class="judgestats-still" alt="{escape(self.description)}" '
             f'width="{width * 96:.0f}" style="max-width:100%;height:auto" '
             f'src="{self.data_uri()}"></picture>'
         )
