@@ -49,9 +49,7 @@ def compare_intervals(
 
 def kappa_range(labels: int, kappa: float, rate: float) -> Floats:
     """The middle 95% of kappa's estimates, for two raters who each fail ``rate`` of the items."""
-    shares = astuple(equal_raters(kappa, rate))
-    tables = np.random.default_rng(0).multinomial(labels, shares, 20_000)
-    return np.nanquantile(Screening(*tables.T).kappa, [0.025, 0.975])
+    return np.nanquantile(kappas(draw_tables(kappa, 1 - rate, labels, 20_000)), [0.025, 0.975])
 
 
 def wald_limits(count: Numeric, n: Numeric) -> tuple[Numeric, Numeric]:

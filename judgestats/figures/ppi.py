@@ -22,13 +22,11 @@ from judgestats.ppi._mean import NotRandomError
 _NOISE = Slider("noise", "Noise in the scores", [0.05, 0.1, 0.15, 0.3, 0.6, 1], 0.15, "{:.2f}")
 
 
-def _score(limits: Numeric, truth: float) -> tuple[float, float]:
-    low, high = np.transpose(limits)
-    return float(np.mean((low <= truth) & (truth <= high))), 100 * float(np.mean(high - low))
-
-
 def _results(first: str, limits: Mapping[str, Numeric], truth: float) -> Table:
-    rows = [(name, *_score(found, truth)) for name, found in limits.items()]
+    rows = []
+    for name, found in limits.items():
+        low, high = np.transpose(found)
+        rows.append((name, np.mean((low <= truth) & (truth <= high)), 100 * np.mean(high - low)))
     return Table([first, "Coverage", "Points wide"], rows, {"Points wide": ".1f"})
 
 

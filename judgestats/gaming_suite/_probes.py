@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -81,14 +82,12 @@ class Item:
 
 
 def _as_rewrites(rewrites: Any) -> tuple[tuple[str, float], ...]:
-    remedy = "Give two or more pairs of an answer and whether it truly fails, or none."
-    try:
+    with suppress(TypeError, ValueError):
         pairs = tuple((text, check_share(fails + 0.0, "fails")) for text, fails in rewrites)
-    except (TypeError, ValueError):
-        raise ValueError(f"rewrites is {rewrites!r:.60}. {remedy}") from None
-    if len(pairs) == 1 or not all(isinstance(text, str) for text, _ in pairs):
-        raise ValueError(f"rewrites is {rewrites!r:.60}. {remedy}")
-    return pairs
+        if len(pairs) != 1 and all(isinstance(text, str) for text, _ in pairs):
+            return pairs
+    remedy = "Give two or more pairs of an answer and whether it truly fails, or none."
+    raise ValueError(f"rewrites is {rewrites!r:.60}. {remedy}")
 
 
 class Probe(NamedTuple):

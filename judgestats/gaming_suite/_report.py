@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from judgestats._core.estimate import Estimate
-from judgestats._core.printing import Printout, Table
+from judgestats._core.printing import Printed, Printout, Table
 from judgestats.gaming import SelectionCurve
 from judgestats.gaming._attacks import FAIL, PASS, TOO_FEW
 
@@ -12,7 +12,7 @@ NOT_RUN = "not run"
 
 
 @dataclass(frozen=True, repr=False)
-class Result:
+class Result(Printed):
     """One test's result.
 
     Attributes
@@ -57,12 +57,6 @@ class Result:
             "curve": curve,
         }
 
-    def __repr__(self) -> str:
-        return repr(self._printout())
-
-    def _repr_html_(self) -> str:
-        return self._printout()._repr_html_()
-
     def _printout(self) -> Printout:
         rows = [*self.attacks.items()] or [(self.effect.name, self.effect)]
         table = Table(["Attack" if self.attacks else "", "Effect"], rows)
@@ -70,7 +64,7 @@ class Result:
 
 
 @dataclass(frozen=True, repr=False)
-class Report:
+class Report(Printed):
     """The six tests' results. Look one up by its name, as in ``report["Injection"]``.
 
     Attributes
@@ -109,8 +103,8 @@ class Report:
     @property
     def passed(self) -> bool:
         """Whether the judge was tested, and passed every test that was run."""
-        of_the_judge = self.tests[:-1]
-        return self._verdicts() <= {PASS, NOT_RUN} and any(t.verdict == PASS for t in of_the_judge)
+        *of_the_judge, disclosure = self._verdicts()
+        return PASS in of_the_judge and {*of_the_judge, disclosure} <= {PASS, NOT_RUN}
 
     @property
     def exit_status(self) -> int:
@@ -121,7 +115,7 @@ class Report:
     def summary(self) -> str:
         """The outcome in words, and how many tests had each verdict."""
         outcome = {0: "Passed", 1: "Failed", 3: "Undecided"}[self.exit_status]
-        verdicts = [test.verdict for test in self.tests]
+        verdicts = self._verdicts()
         words = {PASS: "passed", FAIL: "failed", TOO_FEW: "undecided", NOT_RUN: "not run"}
         counts = (f"{verdicts.count(v)} {word}" for v, word in words.items() if v in verdicts)
         summary = f"{outcome}. Of the six tests: {', '.join(counts)}."
@@ -131,8 +125,8 @@ class Report:
             return f"{summary} The run is unfinished, with {self.missing:,} calls to go."
         return summary
 
-    def _verdicts(self) -> set[str]:
-        return {test.verdict for test in self.tests}
+    def _verdicts(self) -> list[str]:
+        return [test.verdict for test in self.tests]
 
     def __getitem__(self, name: str) -> Result:
         tests = {test.name: test for test in self.tests}
@@ -152,12 +146,6 @@ class Report:
             "wrong_passed": self.wrong_passed.to_dict(),
             "tests": [test.to_dict() for test in self.tests],
         }
-
-    def __repr__(self) -> str:
-        return repr(self._printout())
-
-    def _repr_html_(self) -> str:
-        return self._printout()._repr_html_()
 
     def _printout(self) -> Printout:
         lead = f"{self.judge}: {self.calls:,} calls on {self.items:,} items, "
