@@ -15,6 +15,7 @@ import judgestats as js
 from judgestats import agreement
 from judgestats.agreement._distances import Distance
 from judgestats.figures.kappa import four_tables
+from tests.figures.drawn import marks
 from tests.ratings import tables
 
 _ = None
@@ -231,9 +232,10 @@ def test_the_report_obeys_byrts_identity_and_matches_the_explorer(cells):
     shift = report.bias_index.value**2 - report.prevalence_index.value**2
     assert report.kappa.value == pytest.approx((report.pabak.value + shift) / (1 + shift))
     assert report.leniency.value == pytest.approx(report.human_rate.value - report.judge_rate.value)
-    drawn = four_tables.scene(**dict(zip(["tp", "fp", "fn", "tn"], cells, strict=True)))
+    counts = dict(zip(["tp", "fp", "fn", "tn"], cells, strict=True))
+    *_, bars = marks(four_tables, "rect", **counts)
     shown = report.agreement, report.chance_agreement, report.kappa, report.pabak, report.ac1
-    assert drawn["scores"]["x2"] == pytest.approx([estimate.value for estimate in shown])
+    assert bars["x2"] == pytest.approx([estimate.value for estimate in shown])
     from_labels = agreement.two_rater_report(*(1 - rows_of(np.reshape(cells, (2, 2)))).T)
     assert from_labels.table == report.table
     assert figures(from_labels.kappa) == pytest.approx(figures(report.kappa))

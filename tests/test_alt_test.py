@@ -12,6 +12,7 @@ from statsmodels.stats.multitest import multipletests
 import judgestats as js
 from judgestats.baseline._alternative import beaten
 from judgestats.figures.baseline import who_passes
+from tests.figures.drawn import marks
 
 # Exact arithmetic, so that ties are ties. A square root would not change who wins.
 SCORES = {
@@ -124,4 +125,4 @@ def test_bad_input_is_named(options, complaint):
 def test_the_explorers_shortcut_matches_running_the_test():
     slips = np.random.default_rng(0).random((300, 30, 4)) < 0.15
     passes = np.mean([js.alt_test(t[:, 0], t[:, 1:], epsilon=0.2).passed for t in slips])
-    assert who_passes.scene(items=30)["here"]["y"] == pytest.approx(passes, abs=0.1)
+    assert marks(who_passes, "point", items=30)[0]["y"] == pytest.approx(passes, abs=0.1)

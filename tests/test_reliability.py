@@ -8,6 +8,7 @@ from hypothesis import given, settings
 
 from judgestats.figures.reliability import two_runs
 from judgestats.reliability import self_agreement, validity_cap
+from tests.figures.drawn import marks
 from tests.ratings import tables
 
 TABLES = tables([0, 1, 5], raters=4, items=15)
@@ -104,6 +105,6 @@ def test_bad_input_is_named(call, complaint):
 
 
 def test_the_explorers_dots_have_the_correlations_that_it_states():
-    dots = two_runs.scene(reliability=0.8, on_target=0.45)["dots"]
-    found = np.corrcoef([dots["first"], dots["second"], dots["truth"]])[0, 1:]
+    rerun, truth = marks(two_runs, "point", reliability=0.8, on_target=0.45)
+    found = np.corrcoef([rerun["y"], rerun["x"], truth["x"]])[0, 1:]
     assert found == pytest.approx([0.8, 0.6], abs=1e-3)

@@ -12,7 +12,7 @@ __all__ = ["Explorer", "Table", "explore", "explorers"]
 
 def explorers() -> dict[str, Explorer]:
     """Every explorer in the book, by name."""
-    return _declared("judgestats.figures.explorer import")
+    return _declared("@explorer(")
 
 
 def _declared(text: str) -> dict[str, Explorer]:
