@@ -85,7 +85,8 @@ def intervals(
     """Estimates with their intervals, one above another, each under its own caption.
 
     A line through every row marks the ``truth``, or a ``threshold`` (its value and its name), such
-    as a target. No limit is rounded on to that line. :func:`interval_rows` explains the rest.
+    as a target. No limit is rounded on to that line. Numbers are ``shown`` as on the axis, unless
+    given another format. :func:`interval_rows` explains the rest.
     """
     shown = shown or axis.format.replace("~", ".1")
     line = threshold and (INK, *threshold)
@@ -93,7 +94,8 @@ def intervals(
         scale, figure, _ = _printed(shown)
         line = TRUTH, truth, say(f"Truth {figure}", scale * truth)
     panel = interval_panel("rows", len(rows), axis, description, line)
-    panel.tables["rows"] = interval_rows(rows, shown, reach, [line[1]] if line else beside)
+    marks = [*beside, line[1]] if line else beside
+    panel.tables["rows"] = interval_rows(rows, shown, reach, marks)
     return panel
 
 
