@@ -31,33 +31,34 @@ def looks_drawn_by_verdict(counts: Counts) -> Numeric:
     Numbers of failures and passes that are nearly as round leave it open which were set beforehand.
     """
     flags_read, others_read = counts.tp + counts.fp, counts.fn + counts.tn
-    # One split in ten is of whole tens by chance, so that alone shows no plan.
-    planned = _roundness(flags_read, others_read) > np.maximum(2.5 * _quota(counts), _ROUND[0])
+    # One split in ten is of whole tens by chance. That shows a plan only if even the true passes
+    # hold more flags than the table does, which no picking by outcome can bring about.
+    beyond_outcomes = counts.fp > counts.judge_rate * (counts.fp + counts.tn)
+    least = np.maximum(2.5 * quota(counts), np.where(beyond_outcomes, 0, _ROUND[0]))
+    planned = _roundness(flags_read, others_read) > least
     return (flags_read == counts.flagged) | (others_read == counts.unflagged) | planned
 
 
-def looks_like_gold_set(counts: Counts, *, can_ask: bool = False) -> Numeric:
+def looks_like_gold_set(counts: Counts) -> Numeric:
     """Whether the labelled items may have been picked by their true outcome.
 
     Each sign is weak, so each comes with a condition that keeps it rare in honest samples.
-    A caller that ``can_ask`` loses little by doubting one, so for it a weaker sign is enough.
     """
     fails, passes, q = counts.tp + counts.fn, counts.fp + counts.tn, counts.judge_rate
     flags_read, n = counts.tp + counts.fp, counts.labelled
     low, high = jeffreys_limits(flags_read, n, 0.9)
-    leaning, _ = jeffreys_limits(flags_read, n, 0.8)
     # Balancing a sample moves its flagged share toward one half.
     lopsided = (np.abs(q - 0.5) > 0.15) & ((flags_read - q * n) * (0.5 - q) > 0)
     off, unlike = (q < low) | (q > high), np.logical_not(looks_random(counts))
     halved = (fails == passes) & (off | (lopsided & (n >= 20)))
     nearly_halved = (np.abs(fails - passes) <= 0.1 * n) & off & lopsided & (n >= 50)
-    quota = (_quota(counts) > 0) & (fails >= 20) & (q < leaning) & (can_ask | unlike)
+    set_number = (quota(counts) > 0) & (fails >= 20) & (q < low) & unlike
     both_read = (flags_read > 0) & (flags_read < n)
-    signs = (halved | nearly_halved | quota) & ((n >= 10) | unlike)
+    signs = (halved | nearly_halved | set_number) & ((n >= 10) | unlike)
     return signs & both_read & np.logical_not(looks_drawn_by_verdict(counts))
 
 
-def _quota(counts: Counts) -> Numeric:
+def quota(counts: Counts) -> Numeric:
     """How round the numbers of failures and passes are, if a gold set would hold so many."""
     fails, passes = counts.tp + counts.fn, counts.fp + counts.tn
     return np.where(4 * fails >= passes, _roundness(fails, passes), 0)
@@ -84,7 +85,7 @@ def looks_filled(counts: Counts, *, can_ask: bool = False) -> Numeric:
         return no_blanks & (fails < 0.2 * flagged) & (counts.tp > np.maximum(counts.fn, 4))
     few_missed = counts.fn <= 0.03 * fails
     few_corrected = counts.fp + counts.fn <= 0.08 * flagged
-    return no_blanks & ((fails < 0.4 * flagged) | few_missed | few_corrected)
+    return no_blanks & ((fails < 0.5 * flagged) | few_missed | few_corrected)
 
 
 def skips_a_trend(flags: NDArray[np.bool_], rows: NDArray[np.intp]) -> bool:

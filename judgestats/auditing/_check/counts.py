@@ -1,5 +1,7 @@
 """What the six counts show of how the labelled items were chosen."""
 
+from enum import Enum
+
 import numpy as np
 
 from judgestats._core.counts import Counts
@@ -11,18 +13,30 @@ from judgestats._survey.signs import (
     looks_drawn_by_verdict,
     looks_filled,
     looks_like_gold_set,
+    quota,
     thinned,
 )
 from judgestats._survey.strata import weighted_limits
 from judgestats.auditing._options import CHOICES, Question
 from judgestats.correction import worse_than_chance
 
-# Levels at which extra flags raise the question. One side of the first stops 0.7% of random
-# samples. The second is for a sample of which about half fails, as few random ones do.
-_UNPICKED, _UNBALANCED = 0.986, 0.6
+# Picking by eye nearly always brings in extra flags. These are the chances, in a random sample, of
+# so many that they raise the question: alone, and beside another sign that few random samples show.
+_ALONE, _WITH_A_SIGN = 0.007, 0.2
+# A round number of failures comes by chance less often in a larger sample, as one over the root of
+# its size. So the allowance grows as that root, and under 2% of random samples are stopped in all.
+_WITH_A_QUOTA = 0.006
 
 
-def how_chosen(strata: Counts, declared: str | None, bunched: float = 1) -> str:
+class Block(Enum):
+    """Whether the labelled rows end the table, as pasted ones do, and in what order."""
+
+    NONE, LAST, LAST_BY_OUTCOME = range(3)
+
+
+def how_chosen(
+    strata: Counts, declared: str | None, bunched: float = 1, block: Block = Block.NONE
+) -> str:
     """One of ``CHOICES``, for counts that are single numbers or have an entry for each stratum."""
     counted = Counts(*(float(np.sum(count)) for count in strata))
     whole, groups, strata = thinned(counted, bunched), strata, thinned(strata, bunched)
@@ -46,21 +60,40 @@ def how_chosen(strata: Counts, declared: str | None, bunched: float = 1) -> str:
         return "random"
     both_verdicts = (strata.flagged > 0) & (strata.unflagged > 0)
     by_verdict = looks_drawn_by_verdict(strata) & both_verdicts
-    if looks_like_gold_set(whole, can_ask=True) and not np.all(by_verdict):
+    if not np.all(by_verdict) and (sign := _gold_set_sign(whole, block)) is not None:
         fails = counted.tp + counted.fn
-        _ask(groups, f"They look like a gold set: {fails:,.0f} fail, and {facts}")
+        _ask(groups, f"They look like a gold set: {sign}{fails:,.0f} fail, and {facts}")
     # Equal or complete samples of each verdict can look random by chance, and "verdict" is safe.
     planned = flags_read in (whole.labelled / 2, whole.flagged) and whole.flagged > 0
-    # Picking by eye nearly always brings in extra flags, so weaker evidence of that is enough.
     halved = abs((whole.tp + whole.fn) / whole.labelled - 0.5) <= 0.05 and whole.labelled >= 80
-    level = _UNBALANCED if halved and expected < 0.35 else _UNPICKED
-    enriched = expected < jeffreys_limits(flags_read, whole.labelled, level)[0]
+    enriched = _extra_flags(whole, expected, _WITH_A_SIGN if halved and expected < 0.35 else _ALONE)
     if random and not planned and not enriched:
         return "random"
     in_each = np.any(by_verdict) and np.all(by_verdict | looks_random(strata))
     if not (looks_drawn_by_verdict(whole) or in_each or flags_read in (0, whole.labelled)):
         _ask(groups, f"They do not look like a random sample: {facts}")
     return "verdict"
+
+
+def _gold_set_sign(counts: Counts, block: Block) -> str | None:
+    """What the rows' place adds to the evidence of a gold set. None if they are unlike one."""
+    if looks_drawn_by_verdict(counts) or counts.tp + counts.fp in (0, counts.labelled):
+        return None
+    if block is Block.LAST_BY_OUTCOME:
+        return "they end the table with the failures kept together, "
+    chance = _WITH_A_SIGN if block is Block.LAST else _WITH_A_QUOTA * np.sqrt(counts.labelled)
+    set_number = quota(counts) and counts.tp + counts.fn >= 20
+    if looks_like_gold_set(counts) or (
+        set_number and _extra_flags(counts, counts.judge_rate, min(chance, _WITH_A_SIGN))
+    ):
+        return "they end the table, " * (block is Block.LAST)
+    return None
+
+
+def _extra_flags(counts: Counts, expected: float, chance: float) -> bool:
+    """Whether a random sample would hold so many flags with less than this chance."""
+    flags_read = counts.tp + counts.fp
+    return bool(expected < jeffreys_limits(flags_read, counts.labelled, 1 - 2 * chance)[0])
 
 
 def _expected_flags(strata: Counts) -> float:

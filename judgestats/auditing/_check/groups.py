@@ -19,6 +19,7 @@ from judgestats._survey.strata import MOST_UNSEEN
 
 ROW_ORDER = "row order"
 MOST_LEVELS = 100  # Beyond this, a column names items or small groups, not kinds of item.
+NAMES_A_SYSTEM = re.compile(r"system|model|prompt|version|variant|provider|agent", re.I)
 _FEWEST_CLUSTERS = 8  # Labels in fewer groups than this cannot stand for the other groups.
 # Larger groups are taken for kinds, such as topics, whose mix is part of the process measured.
 _LARGEST_CLUSTER = 40

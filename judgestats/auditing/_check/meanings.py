@@ -1,8 +1,10 @@
 """Whether the columns mean what they were said to: not swapped, reversed or filled in."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from judgestats._core.counts import count_verdicts
 from judgestats._core.inputs import Floats
@@ -16,7 +18,11 @@ from judgestats.auditing._read.items import UNSET, Results, is_unset
 from judgestats.auditing._read.labels import read_numbers
 from judgestats.auditing._read.table import TextColumn, listed
 
-_UNREAD_STRETCH = 0.15  # Of the judge's marks, in a row. A shorter one may be one easy topic.
+# Of the judge's marks, in a row. A shorter run may be one easy topic, but seldom the very last.
+_UNREAD_STRETCH, _UNREAD_END = 0.15, 0.04
+_READ_WHOLE = 200  # Rows. A smaller table with no blanks was most likely read to the end.
+_TICKED = 0.75  # A checkbox cannot be left blank, so even this many ticks to a flag are in doubt.
+_Marks: TypeAlias = NDArray[np.bool_]
 
 
 def check_meanings(results: Results, others: Sequence[TextColumn], *, gold: bool) -> None:
@@ -62,38 +68,64 @@ def _check_filled(results: Results, name: str, others: Sequence[TextColumn]) -> 
     judge, human = (reading.values[rows] != failing for reading in (results.judge, results.human))
     default = (results.human.failures if failing else results.human.passes) or ["0"]
     default = ["0"] if results.layout.scale else default
-    counts = count_verdicts(judge, human)
-    flags, marks, both = counts.flagged, counts.tp + counts.fn, counts.tp
-    if not flags or marks == len(human):
+    if not judge.any() or human.all():
         return
-    evidence, column = "", "..."
-    # Scores have no one mark that a careful reader would share with the judge.
-    if looks_filled(counts, can_ask=not results.layout.scale):
-        evidence = (
-            f"it says otherwise on {marks:,} rows, where the judge does so on {flags:,} "
-            f"({both:,} are the same rows)"
-        )
-    confirmed = human[judge]
-    gaps = np.diff(np.flatnonzero(np.r_[True, confirmed, True])) - 1
-    stopped = gaps.max() >= _UNREAD_STRETCH * flags and not in_order(confirmed)
-    if stopped and 0 < both * (1 - both / flags) ** gaps.max() < 1e-4:
-        evidence = f"{gaps.max():,} of the judge's flags in a row are all unconfirmed"
-    for other in others:
-        unset = (is_unset(other) if other.codes.max() < 3 else other.blank)[rows]
-        # A column of error types is also empty where nothing failed, but is filled nowhere else.
-        read_and_passed = np.sum(~unset & ~human) >= 0.3 * np.sum(~unset) > 0
-        follows_judge = np.all(judge[~unset])
-        if not human[unset].any() and judge[unset].sum() >= 10 and read_and_passed > follows_judge:
-            evidence, column = f"every other label is on a row marked in {other.name!r}", other.name
+    column = next((c.name for c in others if _marks_rows_read(c, rows, judge, human)), None)
+    evidence = (
+        (column and f"every other label is on a row marked in {column!r}")
+        or _stops_part_way(judge, human)
+        or _too_few_marks(results, judge, human, checkbox=default == ["false"])
+    )
     if evidence:
         raise Question(
             f"Does {default[0]!r} in column {name!r} also stand in rows that no one read? The "
             f"column has hardly a blank, and {evidence}. If so, this table gives no rate until you "
-            f'blank those rows, or name a column that marks the rows read: reviewed="{column}". '
+            "blank those rows, or name a column that marks the rows read: "
+            f'reviewed="{column or "..."}". '
             f'If people read every row, use chosen="all", which gives {_as_it_stands(results)}.',
             "chosen",
             {"all": CHOICES["all"]},
         )
+
+
+def _marks_rows_read(column: TextColumn, rows: _Marks, judge: _Marks, human: _Marks) -> bool:
+    unset = (is_unset(column) if column.codes.max() < 3 else column.blank)[rows]
+    # A column of error types is also empty where nothing failed, but is filled nowhere else.
+    read_and_passed = np.sum(~unset & ~human) >= 0.3 * np.sum(~unset) > 0
+    follows_judge = np.all(judge[~unset])
+    skips_flags = judge[unset].sum() >= 10 and not human[unset].any()
+    return bool(skips_flags and read_and_passed and not follows_judge)
+
+
+def _stops_part_way(judge: _Marks, human: _Marks) -> str | None:
+    confirmed = human[judge]
+    runs = np.diff(np.flatnonzero(np.r_[True, confirmed, True])) - 1
+    nothing_after = not human[np.flatnonzero(judge)[-runs[-1]] :].any()
+    for run, least, tries in [
+        (runs.max(), _UNREAD_STRETCH, confirmed.sum()),
+        (runs[-1] * nothing_after, _UNREAD_END, confirmed.any()),
+    ]:
+        by_chance = tries * (1 - confirmed.mean()) ** run
+        if run >= least * len(confirmed) and 0 < by_chance < 1e-4 and not in_order(confirmed):
+            return f"{run:,} of the judge's flags in a row are all unconfirmed"
+    return None
+
+
+def _too_few_marks(results: Results, judge: _Marks, human: _Marks, *, checkbox: bool) -> str | None:
+    counts = count_verdicts(judge, human)
+    flags, marks = counts.flagged, counts.tp + counts.fn
+    checkbox &= len(human) >= _READ_WHOLE
+    # Beside a judge's words, TRUE and FALSE are boxes that someone added in a spreadsheet.
+    if checkbox and not {"true", "false", "0", "1"} & {*results.judge.failures}:
+        return "it is a checkbox, in which an unread row looks like any other"
+    # Scores have no one mark that a careful reader would share with the judge.
+    filled = looks_filled(counts, can_ask=not results.layout.scale)
+    if filled or (checkbox and marks < _TICKED * flags):
+        return (
+            f"it says otherwise on {marks:,} rows, where the judge does so on {flags:,} "
+            f"({counts.tp:,} are the same rows)"
+        )
+    return None
 
 
 def _as_it_stands(results: Results) -> str:

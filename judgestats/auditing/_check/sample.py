@@ -9,10 +9,11 @@ from judgestats._core.inputs import Floats
 from judgestats._core.numbers import figure
 from judgestats._core.words import fold
 from judgestats._survey import evidence
-from judgestats._survey.items import BLANK, Items
+from judgestats._survey.items import ABSTAINED, BLANK, Items
 from judgestats._survey.rates import GOLD_SETS, Method, enough_to_weight, rates_of
 from judgestats._survey.strata import MOST_UNSEEN
 from judgestats.auditing._check import groups
+from judgestats.auditing._check.blocks import block_of, passed_over
 from judgestats.auditing._check.counts import how_chosen
 from judgestats.auditing._check.groups import ROW_ORDER, Clue, Uneven
 from judgestats.auditing._check.meanings import check_meanings, failure_chances
@@ -23,6 +24,7 @@ from judgestats.auditing._read.labels import words
 from judgestats.auditing._read.table import TextColumn, fold_name
 
 _MOST_WEIGHTINGS = 3  # Crossing more columns leaves most cells with no label.
+_MOST_SYSTEMS = 12
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Sample:
     clustered_by: str | None = None
     weighted_by: tuple[str, ...] = ()
     chances: Floats | None = None
+    notes: tuple[str, ...] = ()
 
     @property
     def simple(self) -> bool:
@@ -66,6 +69,7 @@ def check_sample(labelled: Labelled, *, mending: bool = False) -> Sample:
 
     others = _other_columns(results)
     check_meanings(results, others, gold=False)
+    items, notes = _with_skipped_rows(labelled)
     clues, cluster = [*_clues(labelled, others)], None
     ids = [Clue(options.id, shared_codes(results.columns[options.id]))] if options.id else []
     if items.clusters is None:
@@ -87,13 +91,29 @@ def check_sample(labelled: Labelled, *, mending: bool = False) -> Sample:
         clues.remove(uneven.clue)
 
     own = replace(items, human=labelled.unvouched)
-    chosen = how_chosen(own.counts_by(items.strata), options.chosen, groups.bunching_of(own))
+    counts, bunched = own.counts_by(items.strata), groups.bunching_of(own)
+    chosen = how_chosen(counts, options.chosen, bunched, block_of(own))
     if np.any((labelled.unvouched != items.human) & (items.human >= 0)):
         chosen = "verdict"
     if items.slices is not None and enough_to_weight(sliced := items.crossed(items.slices)):
         items = sliced
     found = cluster.name if cluster else None
-    return Sample(items, chosen, found, (*weighted,), failure_chances(results))
+    return Sample(items, chosen, found, (*weighted,), failure_chances(results), notes)
+
+
+def _with_skipped_rows(labelled: Labelled) -> tuple[Items, tuple[str, ...]]:
+    """The items, with any rows that a reader passed over counted as read with no verdict."""
+    results, human = labelled.results, labelled.results.items.human.copy()
+    rows = passed_over(labelled.unvouched)
+    rows = rows[(human[rows] == BLANK) & (results.items.judge[rows] >= 0)]
+    if not len(rows) or results.layout.chosen or ROW_ORDER in _ignored(results):
+        return results.items, ()
+    human[rows] = ABSTAINED
+    note = (
+        f"The labels lie in one block of rows, and {len(rows):,} rows within it are blank. People "
+        "tend to skip the hard ones. Label those rows to narrow the range."
+    )
+    return replace(results.items, human=human), (note,)
 
 
 def _ignored(results: Results) -> set[str]:
@@ -123,7 +143,9 @@ def _clues(labelled: Labelled, others: list[TextColumn]) -> Iterator[Clue]:
     for column in others:
         if _came_from_labelling(column, items):
             continue
-        if (numbers := column.numbers) is None:
+        # Systems may be numbered, but one does not shade into the next as days do.
+        systems = groups.NAMES_A_SYSTEM.search(column.name) and column.codes.max() < _MOST_SYSTEMS
+        if systems or (numbers := column.numbers) is None:
             few = column.codes.max() < groups.MOST_LEVELS
             yield Clue(column.name, column.codes if few else shared_codes(column))
         elif not (sorted_by_verdict and np.all(np.diff(numbers) >= 1)):

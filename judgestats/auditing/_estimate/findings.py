@@ -86,9 +86,10 @@ def from_table(labelled: Labelled, sample: Sample, method: Method) -> Findings:
         "pair_order": options.pair_order and report_card.pair_orders(results, options.pair_order),
         "labelled_items": report_card.labelled_items(source, options.pair_order),
     }
+    notes = results.table.notes + labelled.notes + sample.notes
     return findings | {
         "labelled": int(np.sum(source.items.human >= 0)),
-        "notes": [*results.table.notes, *labelled.notes, *findings["notes"], *card_notes],
+        "notes": [*notes, *findings["notes"], *card_notes],
         "joined": labelled.joined,
         "scale": options.scale and [*options.scale],
         "fail_below": None if options.fail_below is None else float(options.fail_below),

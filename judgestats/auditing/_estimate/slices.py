@@ -1,6 +1,5 @@
 """Each slice's figures and rank, the gap between two systems, and failing any criterion."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +22,7 @@ from judgestats._survey.rates import (
     enough_to_weight,
     over_gold_slices,
 )
+from judgestats.auditing._check.groups import NAMES_A_SYSTEM
 from judgestats.auditing._check.sample import Sample
 from judgestats.auditing._estimate.figures import as_measured, figures_of, measure, rate_figures
 from judgestats.auditing._options import Options
@@ -30,8 +30,6 @@ from judgestats.auditing._read.items import Results, shared_codes
 from judgestats.auditing._read.labelled import Labelled
 from judgestats.auditing._read.labels import words
 from judgestats.auditing._read.table import listed
-
-_SYSTEMS = re.compile(r"system|model|prompt|version|variant|provider|agent", re.I)
 
 
 def slice_findings(
@@ -96,7 +94,7 @@ def slice_findings(
 
 def _are_criteria(options: Options) -> bool:
     """Whether rows that share an id may be one output, and not several systems' answers."""
-    return options.any_fails or not _SYSTEMS.search(options.by or "")
+    return options.any_fails or not NAMES_A_SYSTEM.search(options.by or "")
 
 
 def compared(results: Results) -> tuple[int, int]:
