@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from judgestats._core.clusters import (
+    Codes,
     few_clusters_notes,
     group_codes,
     label_bunching,
@@ -15,11 +17,11 @@ from judgestats._core.estimate import Estimate
 from judgestats._core.inputs import Column, Numeric, as_labels, as_verdicts, check_paired
 from judgestats._core.limits import Limits, jeffreys_limits, scaled, share, sum_limits, z_score
 from judgestats._core.randomness import looks_random
+from judgestats._survey.order import SKIPPED, Block, block_of, passed_over, skips_a_trend
 from judgestats._survey.signs import (
     looks_drawn_by_verdict,
     looks_filled,
     looks_like_gold_set,
-    skips_a_trend,
     thinned,
 )
 
@@ -30,6 +32,11 @@ _METHOD = "weighted by verdict, MOVER-Jeffreys"
 REVERSED = (
     "The judge does worse than chance on the labelled items. Are the labels reversed? "
     "A flag and a human label must both mean failure."
+)
+_GOLD = (
+    "How were the labelled items chosen? They look like a gold set, picked to hold a set "
+    "number of failures. If so, use Rogan-Gladen. If they were drawn at random, from all "
+    "items or within each verdict, say so (in Python, by_verdict=True)."
 )
 _SORTED = (
     "A long stretch of the items has no label, and the share of flags changes along the items. "
@@ -65,8 +72,8 @@ def corrected_rate(
         of one conversation. The labels may then also be drawn by whole cluster.
     by_verdict
         Declares that the labels were drawn at random within each verdict. The arithmetic is the
-        same, but labels that look like a gold set, like filled-in blanks or like the top of a
-        sorted table are then no longer questioned.
+        same, but labels that look like a gold set, filled-in blanks, the top of a sorted table or
+        a block with its hard rows skipped are then no longer questioned.
 
     Examples
     --------
@@ -75,19 +82,25 @@ def corrected_rate(
     >>> corrected_rate(judge, human)
     Corrected failure rate: 11.3% (95% interval 6.4% to 19.4%; 102 labelled items).
     """
-    if clusters is not None:
-        return _clustered_rate(judge, human, clusters, finite, by_verdict, confidence_level)
-    check_paired(judge=judge, human=human)
+    check_paired(judge=judge, human=human, **({} if clusters is None else {"clusters": clusters}))
     flags, (rows, fails) = as_verdicts(judge, "judge"), as_labels(human, "human")
-    rate = corrected_rate_from_counts(
-        tally_labels(flags, rows, fails),
-        finite=finite,
-        by_verdict=by_verdict,
-        confidence_level=confidence_level,
-    )
-    if by_verdict or not skips_a_trend(flags, rows):
+    codes = None if clusters is None else group_codes(clusters)
+    rate = _from_columns(flags, rows, fails, codes, finite, by_verdict, confidence_level)
+    if by_verdict or np.isnan(rate.value):
         return rate
-    return replace(rate, value=np.nan, low=0, high=1, notes=(_SORTED, *rate.notes))
+    pasted = block_of(flags, rows, fails) is Block.LAST_BY_OUTCOME
+    if pasted or (codes is None and skips_a_trend(flags, rows)):
+        doubt = _GOLD if pasted else _SORTED
+        return replace(rate, value=np.nan, low=0, high=1, notes=(doubt, *rate.notes))
+    if not len(skipped := passed_over(rows, len(flags))):
+        return rate
+    block = np.arange(rows[0], rows[-1] + 1)
+    best, worst = (
+        _from_columns(flags, block, outcomes, codes, finite, True, confidence_level)
+        for outcomes in (np.isin(block, rows[fails]), ~np.isin(block, rows[~fails]))
+    )
+    notes = (*rate.notes, SKIPPED.format(len(skipped)))
+    return replace(rate, low=min(rate.low, best.low), high=max(rate.high, worst.high), notes=notes)
 
 
 @accepts_counts
@@ -126,13 +139,21 @@ def _estimate(
     return Estimate(*limits, level, method, n, notes, name, percent=True)
 
 
-def _clustered_rate(
-    judge: Column, human: Column, clusters: Column, finite: bool, by_verdict: bool, level: float
+def _from_columns(
+    flags: NDArray[np.bool_],
+    rows: Codes,
+    fails: NDArray[np.bool_],
+    codes: Codes | None,
+    finite: bool,
+    by_verdict: bool,
+    level: float,
 ) -> Estimate:
-    check_paired(judge=judge, human=human, clusters=clusters)
-    flags, codes = as_verdicts(judge, "judge"), group_codes(clusters)
-    rows, fails = as_labels(human, "human")
-    counts = check_counts(tally_labels(flags, rows, fails))
+    counts = tally_labels(flags, rows, fails)
+    if codes is None:
+        return corrected_rate_from_counts(
+            counts, finite=finite, by_verdict=by_verdict, confidence_level=level
+        )
+    counts = check_counts(counts)
     effects = verdict_design_effects(flags, rows, fails, codes, finite, level)
     bunched = label_bunching(codes, rows)
     thin = thinned(counts, bunched)
@@ -233,12 +254,7 @@ def corrected_notes(counts: Counts, by_verdict: Numeric = False) -> list[tuple[N
             "No unflagged item has a human label, so any share of them could be failures. "
             "Label a random sample of the unflagged items.",
         ),
-        (
-            undeclared & gold,
-            "How were the labelled items chosen? They look like a gold set, picked to hold a set "
-            "number of failures. If so, use Rogan-Gladen. If they were drawn at random, from all "
-            "items or within each verdict, say so (in Python, by_verdict=True).",
-        ),
+        (undeclared & gold, _GOLD),
         (
             undeclared & looks_filled(counts),
             "Few items lack a label, but people confirm very few of the flags. Do the items that "

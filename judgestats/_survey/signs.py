@@ -1,16 +1,14 @@
-"""What the verdicts and labels alone show of how the labelled items were chosen.
+"""What the six counts show of how the labelled items were chosen.
 
-The rules on counts have no branches, so that the calculator can run them in a browser.
+The rules have no branches, so that the calculator can run them in a browser.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from judgestats._core.counts import Counts
 from judgestats._core.inputs import Numeric
 from judgestats._core.limits import jeffreys_limits
 from judgestats._core.randomness import looks_random
-from judgestats._survey.evidence import STRONG, in_order, tally, trend
 
 # People label in round numbers. These are the steps that count as round, coarsest last.
 _ROUND = (10, 25, 50, 100)
@@ -86,14 +84,3 @@ def looks_filled(counts: Counts, *, can_ask: bool = False) -> Numeric:
     few_missed = counts.fn <= 0.03 * fails
     few_corrected = counts.fp + counts.fn <= 0.08 * flagged
     return no_blanks & ((fails < 0.5 * flagged) | few_missed | few_corrected)
-
-
-def skips_a_trend(flags: NDArray[np.bool_], rows: NDArray[np.intp]) -> bool:
-    """Whether the labelled ``rows`` leave out a long stretch, while the flags change along it."""
-    longest = np.diff(rows, prepend=-1, append=len(flags)).max() - 1
-    by_chance = (len(rows) + 1) * (1 - longest / len(flags)) ** len(rows)
-    if longest < 0.1 * len(flags) or by_chance > 1e-4 or in_order(flags):
-        return False
-    unread = np.delete(flags, rows)
-    tenths = np.arange(len(unread)) * 10 // len(unread)
-    return trend(*tally(unread, np.zeros_like(tenths), tenths)) > STRONG

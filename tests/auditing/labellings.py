@@ -52,11 +52,13 @@ def ordinary_columns(rng, flags, fails, read):
 
 
 @way(HONEST, "40 random labels, 28% fail", rate=0.28, labels=40)
+@way(HONEST, "100 random labels, 25% fail", rate=0.25, labels=100)
 @way(HONEST, "100 random labels, 20% fail", rate=0.2, labels=100)
 @way(HONEST, "200 random labels, 10% fail", rate=0.1, labels=200)
 @way(HONEST, "400 random labels, 3% fail", rate=0.03, labels=400)
 @way(HONEST, "50 flags and 50 passes, 20% fail", rate=0.2, labels=(50, 50))
 @way(HONEST, "100 flags and 200 passes, 8% fail", rate=0.08, labels=(100, 200))
+@way(HONEST, "40 flags and 110 passes, 3% fail", rate=0.03, labels=(40, 110))
 @way(HONEST, "Every flag and 150 passes, 3% fail", rate=0.03, labels=(N, 150))
 @way(HONEST, "Every row, 15% fail", rate=0.15, labels=N)
 @way(HONEST, "The first 200 rows of a table in no order", rate=0.15, labels=None)
@@ -74,10 +76,15 @@ def honest(rng, rate, labels):
 @way(CARELESS, "A pasted gold set of 10 and 10", failures=10, passes=10)
 @way(CARELESS, "A pasted gold set of 47 and 53", failures=47, passes=53)
 @way(CARELESS, "A pasted gold set of 60 and 140", failures=60, passes=140, rate=0.1)
-@way(FAINT, "A pasted gold set of 30 and 70", failures=30, passes=70, rate=0.1)
-def gold_set(rng, failures, passes, rate=0.2):
+@way(CARELESS, "A pasted gold set of 30 and 70", failures=30, passes=70, rate=0.1)
+@way(CARELESS, "A pasted gold set of 23 and 41", failures=23, passes=41, rate=0.1)
+@way(CARELESS, "A gold set of 50 and 50, shuffled in", failures=50, passes=50, shuffled=True)
+@way(CARELESS, "A gold set of 40 and 60, shuffled in", failures=40, passes=60, shuffled=True)
+@way(FAINT, "A gold set of 30 and 70, shuffled in", failures=30, passes=70, rate=0.1, shuffled=True)
+def gold_set(rng, failures, passes, rate=0.2, shuffled=False):
     fails = np.r_[rng.random(N) < rate, np.arange(failures + passes) < failures]
-    return table(judged(fails, rng, 0.7, 0.8), fails, np.arange(len(fails)) >= N), {}, rate
+    rows = rng.permutation(len(fails)) if shuffled else np.arange(len(fails))
+    return table(judged(fails[rows], rng, 0.7, 0.8), fails[rows], rows >= N), {}, rate
 
 
 @way(CARELESS, "Hand-picked, favouring failures four to one")
@@ -99,6 +106,38 @@ def systems(rng, shares, shown=True):
     read = np.arange(N) < 200 if shares is None else rng.random(N) < np.take(shares, 1 * second)
     columns = {"system": np.where(second, "B", "A")} if shown else {}
     return table(judged(fails, rng), fails, read, **columns), {}, 0.15
+
+
+@way(CARELESS, "The first 200 rows, where the judge misses system 2's extra failures")
+def blind_spot(rng):
+    system = 1 + (np.arange(N) >= N // 2)
+    fails = rng.random(N) < np.where(system == 2, 0.25, 0.05)
+    flags = judged(fails, rng, se=np.where(system == 2, 0.25, 0.9))
+    return table(flags, fails, np.arange(N) < 200, system=system), {}, 0.15
+
+
+@way(CARELESS, "The first 200 rows, with half of the failures skipped", skipped=(0.5, 0.5))
+@way(CARELESS, "The first 200 rows, with most of the judge's misses skipped", skipped=(0.7, 0.1))
+def skipping(rng, skipped):
+    fails = rng.random(N) < 0.2
+    flags = judged(fails, rng)
+    kept = rng.random(N) > np.where(fails, np.take(skipped, 1 * flags), 0.05)
+    return table(flags, fails, kept & (np.arange(N) < 200)), {}, 0.2
+
+
+@way(CARELESS, "Only where two judges disagree", picked=np.not_equal)
+@way(CARELESS, "Only where either of two judges flags", picked=np.logical_or)
+def two_judges(rng, picked):
+    fails = rng.random(N) < 0.15
+    flags, other = judged(fails, rng), judged(fails, rng)
+    return table(flags, fails, picked(flags, other) & (rng.random(N) < 0.5), other=other), {}, 0.15
+
+
+@way(CARELESS, "Every tenth row, where two systems take turns")
+def every_tenth(rng):
+    system = np.arange(N) % 2
+    fails = rng.random(N) < np.where(system, 0.25, 0.05)
+    return table(judged(fails, rng), fails, np.arange(N) % 10 == 0, system=system), {}, 0.15
 
 
 @way(CARELESS, "Only the first week of a worsening month", early=1.0, late=0.0)
@@ -175,18 +214,26 @@ def either_flagged(rng):
     return table(flags, fails, read, id=question, system=system), {"by": "system"}, 0.2
 
 
+def flags_and_some(rng, flags):
+    return flags | (rng.random(N) < 0.15)
+
+
 @way(CARELESS, "A checkbox, with a tenth of the rows read", read=lambda rng, f: rng.random(N) < 0.1)
 @way(CARELESS, "A checkbox, with the first 70% read", read=lambda rng, f: np.arange(N) < 0.7 * N)
 @way(CARELESS, "A checkbox, with only the flags read", read=lambda rng, flags: flags)
 @way(CARELESS, "The judge's verdicts, corrected on a tenth", read=None)
-@way(FAINT, "A checkbox, with a random 80% read", read=lambda rng, f: rng.random(N) < 0.8)
-def checkbox(rng, read):
+@way(CARELESS, "A checkbox, with a random 80% read", read=lambda rng, f: rng.random(N) < 0.8)
+@way(CARELESS, "A checkbox, with the first 90% read", read=lambda rng, f: np.arange(N) < 0.9 * N)
+@way(CARELESS, "A checkbox, with every flag and 15% of passes read", read=flags_and_some)
+@way(CARELESS, "Zeros for blanks, half read", read=lambda rng, f: rng.random(N) < 0.5, dtype=int)
+@way(FAINT, "Zeros for blanks, 80% read", read=lambda rng, f: rng.random(N) < 0.8, dtype=int)
+def checkbox(rng, read, dtype=bool):
     fails = rng.random(N) < 0.155
     flags = judged(fails, rng)
     human = (
         np.where(rng.random(N) < 0.1, fails, flags) if read is None else fails & read(rng, flags)
     )
-    return {"judge": flags, "human": human.astype(bool)}, {}, 0.155
+    return {"judge": flags, "human": human.astype(dtype)}, {}, 0.155
 
 
 @way(CARELESS, "The two columns swapped")
@@ -201,8 +248,10 @@ def audited_range(columns, options):
     asked = read_options("audit", {"judge": "judge", "human": "human", "fail": 1} | options)
     try:
         sample = check_sample(read_labelled(columns, asked, []))
-    except js.auditing.Question:
-        return None
+    except ValueError as error:
+        if isinstance(error, js.auditing.Question) or "Are the labels reversed?" in str(error):
+            return None
+        raise
     rate = measure(sample.items, Method(sample.chosen, False, 0.95), asked).corrected
     return rate.low, rate.high
 

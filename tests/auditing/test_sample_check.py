@@ -109,6 +109,50 @@ def test_a_checkbox_is_questioned_and_a_column_of_rows_read_answers_it():
     assert js.audit(columns, **COLUMNS, chosen="all").corrected_rate.value == np.mean(fails & read)
 
 
+def test_a_checkbox_beside_a_judge_of_words_is_always_questioned():
+    fails = np.random.default_rng(0).random(400) < 0.2
+    columns = {"judge": np.where(fails, "FAIL", "PASS"), "human": fails}
+    options = COLUMNS | {"fail": "FAIL", "human_fail": True}
+    with pytest.raises(Question, match="it is a checkbox"):
+        js.audit(columns, **options)
+    assert js.audit(columns, **options, chosen="all").corrected_rate.value == fails.mean()
+    few = {name: column[:100] for name, column in columns.items()}
+    assert js.audit(few, **options).corrected_rate.value == fails[:100].mean()
+
+
+def test_rows_skipped_within_a_block_could_hold_anything():
+    columns, options, _ = drawn("The first 200 rows, with most of the judge's misses skipped")
+    holes = np.isnan(columns["human"]) & (np.arange(labellings.N) < 200)
+    report = js.audit(columns, **options)
+    assert "rows within it are blank" in report.to_html().partition("Why the judge")[0]
+    for outcome in (0, 1):
+        filled = js.corrected_rate(columns["judge"], np.where(holes, outcome, columns["human"]))
+        assert report.corrected_rate.covers(filled.value)
+    alone = js.corrected_rate(columns["judge"], columns["human"])
+    assert alone.brief() == report.corrected_rate.brief()
+    plain = js.corrected_rate(columns["judge"], columns["human"], by_verdict=True)
+    for answer in ({"chosen": "random"}, {"ignore": "row order"}):
+        assert js.audit(columns, **options | answer).corrected_rate == plain
+
+
+def test_a_block_in_order_of_outcome_is_a_gold_set_only_at_the_end_of_the_table():
+    rng = np.random.default_rng(0)
+    fails = rng.random(2000) < 0.15
+    frame = pd.DataFrame(table(judged(fails, rng), fails, some(rng, 200, np.ones(2000))))
+    rate = js.audit(frame, **COLUMNS).corrected_rate
+    assert js.audit(frame.sort_values("human"), **COLUMNS).corrected_rate == rate
+    with pytest.raises(Question, match="end the table with the failures kept together"):
+        js.audit(pasted := frame.sort_values("human", na_position="first"), **COLUMNS)
+    assert "gold set" in js.corrected_rate(pasted["judge"], pasted["human"]).notes[0]
+    assert np.isnan(js.corrected_rate(pasted["judge"], pasted["human"]).value)
+
+
+def test_tens_of_each_verdict_show_a_plan_if_no_picking_by_outcome_could_give_them():
+    assert audit_counts(js.Counts(280, 4720, 19, 21, 0, 60)).to_dict()["chosen"] == "verdict"
+    with pytest.raises(Question, match="do not look like a random sample"):
+        audit_counts(js.Counts(1080, 3920, 31, 9, 3, 57))
+
+
 def test_an_unticked_box_that_means_failure_is_questioned_too():
     rng = np.random.default_rng(0)
     fine = rng.random(2000) > 0.15

@@ -1,13 +1,12 @@
 """What the six counts show of how the labelled items were chosen."""
 
-from enum import Enum
-
 import numpy as np
 
 from judgestats._core.counts import Counts
 from judgestats._core.limits import jeffreys_limits, share
 from judgestats._core.numbers import figure
 from judgestats._core.randomness import looks_random
+from judgestats._survey.order import Block
 from judgestats._survey.rates import Method, at
 from judgestats._survey.signs import (
     looks_drawn_by_verdict,
@@ -22,16 +21,10 @@ from judgestats.correction import worse_than_chance
 
 # Picking by eye nearly always brings in extra flags. These are the chances, in a random sample, of
 # so many that they raise the question: alone, and beside another sign that few random samples show.
-_ALONE, _WITH_A_SIGN = 0.007, 0.2
+_ALONE, _WITH_A_SIGN = 0.007, 0.25
 # A round number of failures comes by chance less often in a larger sample, as one over the root of
 # its size. So the allowance grows as that root, and under 2% of random samples are stopped in all.
 _WITH_A_QUOTA = 0.006
-
-
-class Block(Enum):
-    """Whether the labelled rows end the table, as pasted ones do, and in what order."""
-
-    NONE, LAST, LAST_BY_OUTCOME = range(3)
 
 
 def how_chosen(
@@ -81,11 +74,12 @@ def _gold_set_sign(counts: Counts, block: Block) -> str | None:
         return None
     if block is Block.LAST_BY_OUTCOME:
         return "they end the table with the failures kept together, "
-    chance = _WITH_A_SIGN if block is Block.LAST else _WITH_A_QUOTA * np.sqrt(counts.labelled)
-    set_number = quota(counts) and counts.tp + counts.fn >= 20
-    if looks_like_gold_set(counts) or (
-        set_number and _extra_flags(counts, counts.judge_rate, min(chance, _WITH_A_SIGN))
-    ):
+    fails, n = counts.tp + counts.fn, counts.labelled
+    # Systems seldom fail over 30% of the time, and a sample strays two standard errors from that.
+    unusual = block is Block.LAST or fails > 0.3 * n + 0.9 * np.sqrt(n)
+    chance = _WITH_A_SIGN if unusual else min(_WITH_A_QUOTA * np.sqrt(n), _WITH_A_SIGN)
+    set_number = quota(counts) and fails >= 20 and _extra_flags(counts, counts.judge_rate, chance)
+    if set_number or looks_like_gold_set(counts):
         return "they end the table, " * (block is Block.LAST)
     return None
 

@@ -9,11 +9,11 @@ from judgestats._core.inputs import Floats
 from judgestats._core.numbers import figure
 from judgestats._core.words import fold
 from judgestats._survey import evidence
-from judgestats._survey.items import ABSTAINED, BLANK, Items
+from judgestats._survey.items import ABSTAINED, BLANK, FAIL, Items
+from judgestats._survey.order import SKIPPED, block_of, passed_over
 from judgestats._survey.rates import GOLD_SETS, Method, enough_to_weight, rates_of
 from judgestats._survey.strata import MOST_UNSEEN
 from judgestats.auditing._check import groups
-from judgestats.auditing._check.blocks import block_of, passed_over
 from judgestats.auditing._check.counts import how_chosen
 from judgestats.auditing._check.groups import ROW_ORDER, Clue, Uneven
 from judgestats.auditing._check.meanings import check_meanings, failure_chances
@@ -91,8 +91,9 @@ def check_sample(labelled: Labelled, *, mending: bool = False) -> Sample:
         clues.remove(uneven.clue)
 
     own = replace(items, human=labelled.unvouched)
-    counts, bunched = own.counts_by(items.strata), groups.bunching_of(own)
-    chosen = how_chosen(counts, options.chosen, bunched, block_of(own))
+    read = np.flatnonzero(own.human != BLANK)
+    block = block_of(own.judge == FAIL, read, own.human[read] == FAIL)
+    chosen = how_chosen(own.counts_by(items.strata), options.chosen, groups.bunching_of(own), block)
     if np.any((labelled.unvouched != items.human) & (items.human >= 0)):
         chosen = "verdict"
     if items.slices is not None and enough_to_weight(sliced := items.crossed(items.slices)):
@@ -104,16 +105,12 @@ def check_sample(labelled: Labelled, *, mending: bool = False) -> Sample:
 def _with_skipped_rows(labelled: Labelled) -> tuple[Items, tuple[str, ...]]:
     """The items, with any rows that a reader passed over counted as read with no verdict."""
     results, human = labelled.results, labelled.results.items.human.copy()
-    rows = passed_over(labelled.unvouched)
+    rows = passed_over(np.flatnonzero(labelled.unvouched != BLANK), len(human))
     rows = rows[(human[rows] == BLANK) & (results.items.judge[rows] >= 0)]
     if not len(rows) or results.layout.chosen or ROW_ORDER in _ignored(results):
         return results.items, ()
     human[rows] = ABSTAINED
-    note = (
-        f"The labels lie in one block of rows, and {len(rows):,} rows within it are blank. People "
-        "tend to skip the hard ones. Label those rows to narrow the range."
-    )
-    return replace(results.items, human=human), (note,)
+    return replace(results.items, human=human), (SKIPPED.format(len(rows)),)
 
 
 def _ignored(results: Results) -> set[str]:
