@@ -253,3 +253,38 @@ def test_a_high_icc_on_bell_shaped_scores_is_about_as_tight_as_the_f_interval():
         np.mean([js.icc(t, assume_normal=normal).width for t in tables]) for normal in (False, True)
     )
     assert ours < 1.15 * f
+
+
+@pytest.mark.parametrize(
+    ("table", "within"), [([[12, 3], [3, 12]], 0.015), ([[20, 15], [9, 356]], 0.01)]
+)
+def test_the_closed_form_follows_a_bayesian_bootstrap_that_is_drawn(table, within):
+    found, rng = js.cohen_kappa(*rows_of(table).T), np.random.default_rng(0)
+    half = (1 + max(1 - (np.sum(table) / 200) ** 2, 0)) / 4  # Half of the imagined item.
+
+    def drawn(imagined, quantile):
+        tables = rng.standard_gamma(table + half * imagined, (40_000, 2, 2))
+        return np.quantile(agreement.kappa_errors(tables).kappa, quantile)
+
+    expected = drawn(1 - np.eye(2), 0.025), drawn(np.eye(2), 0.975)
+    assert (found.low, found.high) == pytest.approx(expected, abs=within)
+    assert js.cohen_kappa(*rows_of(table).T, rng=1) == found
+
+
+def test_a_flawless_sample_allows_for_a_scale_read_backwards():
+    marks = np.arange(1000) % 5
+    # Read backwards, marks have a kappa of -1. A sample can miss 3.7 such items altogether.
+    reach = 2 * 3.69 / 1003.69
+    kappa = js.cohen_kappa(marks, marks, weights="quadratic")
+    gain = agreement.kappa_difference(marks, marks, marks, weights="quadratic")
+    assert (1 - kappa.low, -gain.low, gain.high) == pytest.approx([reach] * 3, rel=0.02)
+
+
+@pytest.mark.parametrize("marks", [2, 5, 30, 300])
+@pytest.mark.parametrize("weights", WEIGHTS)
+def test_identical_raters_still_leave_some_doubt(marks, weights):
+    same = np.arange(300) % marks
+    assert js.cohen_kappa(same, same, weights=weights).low < 1 - 1e-6
+    gain = agreement.kappa_difference(same, same, same, weights=weights)
+    assert gain.low == pytest.approx(-gain.high)
+    assert gain.high > 1e-6

@@ -12,13 +12,10 @@ FLOOR = 0.92
 WIDEST = 1.15  # From 200 items up, as a multiple of the best standard interval that covers.
 # Where an interval misses that goal, and by how much at most. book/methods.md says why.
 WIDER = {
-    **{(name, "five points"): 1.35 for name in ("cohen_kappa", "krippendorff_alpha", "icc")},
-    **{(name, "five points"): 1.9 for name in ("kappa_difference", "compare_with_people")},
     ("calibration_error", ""): 1.4,
     ("paired_difference", "yes-rate 95%"): 1.25,
     ("clustered_mean", "skewed, 200 items in clusters of 10"): 1.3,
     ("paired_difference", "skewed, 200 items in clusters of 10"): 1.25,
-    ("fleiss_kappa", "200 items in clusters of 10"): 1.2,
 }
 TOPICS = [m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("test")]
 

@@ -150,11 +150,17 @@ def gross_error_cells(runs, shares, sizes):
     for gross, items in itertools.product(shares, sizes):
         human = rng.integers(5, size=POPULATION)
         judge = (human + rng.choice([-1, 0, 1], POPULATION, p=[0.1, 0.8, 0.1])).clip(0, 4)
+        careful = (human + np.roll(judge - human, 1)).clip(0, 4)  # Another judge, who never does.
         judge = np.where(rng.random(POPULATION) < gross, 4 * (human < 2), judge)
         samples = [slice(None), *rng.integers(POPULATION, size=(runs, items))]
         truth, *estimates = (js.cohen_kappa(judge[rows], human[rows], **FIVE) for rows in samples)
         setting = f"quadratic, {gross:.1%} gross errors, {items} items"
         yield cell_from("cohen_kappa", setting, truth.value, estimates)
+        truth, *estimates = (
+            agreement.kappa_difference(judge[rows], careful[rows], human[rows], **FIVE)
+            for rows in samples
+        )
+        yield cell_from("kappa_difference", setting, truth.value, estimates)
 
 
 def grid(full):
@@ -162,6 +168,7 @@ def grid(full):
         *((1000, [0.005, 0.02], [100, 200, 500]) if full else (400, [0.01], [200]))
     )
     if full:
+        yield from gross_error_cells(1000, [0.003, 0.01], [200, 1000])
         yield from kappa_cells(1000, [0, 0.17, 0.4, 0.7, 0.9], [30, 50])
         yield from kappa_cells(500, [0.17, 0.7], [300])
         yield from report_cells(1000, [(0.4, 0.95, 0.95), (0.8, 0.5, 0.5), (0.2, 0.95, 0.8)])
