@@ -27,6 +27,7 @@ from judgestats._survey.signs import (
 
 # A verdict with no labels is put down to chance if a random sample would miss it this often.
 MISSED_BY_CHANCE = 0.01
+MET, MISSED, TOO_EARLY = "met", "missed", "too early to say"
 _METHOD = "weighted by verdict, MOVER-Jeffreys"
 
 REVERSED = (
@@ -165,7 +166,7 @@ def _from_columns(
 
 def target_status(low: Numeric, high: Numeric, target: Numeric) -> Numeric:
     """Whether a rate with these limits is at or below its target."""
-    return np.where(high <= target, "met", np.where(low > target, "missed", "too early to say"))[()]
+    return np.where(high <= target, MET, np.where(low > target, MISSED, TOO_EARLY))[()]
 
 
 def corrected_limits(

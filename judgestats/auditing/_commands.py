@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from judgestats.auditing._audit import audit, audit_counts
-from judgestats.auditing._decide import MET, MISSED
 from judgestats.auditing._next_labels import next_labels
 from judgestats.auditing._read.files import open_table
 from judgestats.auditing._read.table import MissingColumn
 from judgestats.auditing._report import Report, load
 from judgestats.auditing._suggest import suggest
+from judgestats.correction import MET, MISSED
 
 _OUTPUTS = ("save", "html", "markdown", "image", "disagreements", "json", "check")
 _NOTHING_TO_CHECK = "--check needs a --target, or --compare with a --margin."

@@ -9,10 +9,8 @@ from judgestats._survey.looks import level_at_look, next_batch
 from judgestats._survey.rates import GOLD_SETS, Method
 from judgestats.auditing._estimate.findings import Findings
 from judgestats.auditing._options import Options
-from judgestats.correction import target_status
+from judgestats.correction import MET, MISSED, TOO_EARLY, target_status
 from judgestats.planning import labels_to_add
-
-MET, MISSED, TOO_EARLY = "met", "missed", "too early to say"
 
 
 def method_for(chosen: str, options: Options, looks: int) -> Method:

@@ -18,7 +18,7 @@ from judgestats._survey.looks import next_batch
 from judgestats._survey.rates import GOLD_SETS, Method, Rates
 from judgestats._survey.strata import effective_counts
 from judgestats.auditing._check.sample import check_sample
-from judgestats.auditing._decide import TOO_EARLY, method_for, status_of
+from judgestats.auditing._decide import method_for, status_of
 from judgestats.auditing._estimate.figures import figures_of, measure
 from judgestats.auditing._estimate.slices import compared
 from judgestats.auditing._options import Options, read_options, takes_options
@@ -28,6 +28,7 @@ from judgestats.auditing._read.labelled import Labelled, read_labelled
 from judgestats.auditing._read.labels import Words, words
 from judgestats.auditing._read.table import holds
 from judgestats.auditing._sheets import write_sheet
+from judgestats.correction import TOO_EARLY
 from judgestats.planning import Plan, labels_to_add, plan_audit
 
 FIRST_BATCH = 50  # Of each verdict. A plan made before any labels would be far too large.

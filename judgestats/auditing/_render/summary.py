@@ -8,10 +8,11 @@ from typing import NamedTuple
 from judgestats._core.estimate import Estimate
 from judgestats._core.numbers import figure
 from judgestats._survey.rates import GOLD_SETS
-from judgestats.auditing._decide import MET, MISSED, TOO_EARLY, gate, status_of, subject
+from judgestats.auditing._decide import gate, status_of, subject
 from judgestats.auditing._estimate.findings import DEFAULTS, Findings
 from judgestats.auditing._options import CHOICES
 from judgestats.auditing._render.view import View
+from judgestats.correction import MET, MISSED, TOO_EARLY
 
 SIGNS = {MET: "✓", MISSED: "✗", TOO_EARLY: "?"}
 _AGAIN = "Check again when the judge, its instructions or the product changes."

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from judgestats._core.estimate import Estimate
 from judgestats._core.numbers import figure
-from judgestats.auditing._decide import TOO_EARLY, subject
+from judgestats.auditing._decide import subject
 from judgestats.auditing._estimate.findings import Findings
+from judgestats.correction import TOO_EARLY
 
 
 class Step(NamedTuple):
