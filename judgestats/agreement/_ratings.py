@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -116,7 +116,7 @@ def read_columns(
     """
     codes, known = _encode(named | (others or {}), categories)
     groups = paired_clusters(clusters, ratings=codes)
-    if codes.min() == BLANK:
+    if named and codes.min() == BLANK:
         given = codes != BLANK
         used = given[:, : len(named)].all(axis=1) & (given[:, len(named) :].sum(axis=1) >= needed)
         for name, own, present in zip(named, codes.T, given.T, strict=False):
@@ -144,26 +144,24 @@ def _encode(columns: dict[str, Column], categories: Column | None) -> tuple[Code
     """An items x raters table of codes, and the label that each code stands for."""
     check_paired(**columns)
     own_codes, seen = zip(*map(factorise, columns.values(), columns), strict=True)
-    labels, known = np.concatenate(seen), None
-    if categories is not None:
-        known = declared_categories(categories)
+    labels = np.concatenate(seen)
+    known = None if categories is None else declared_categories(categories)
     if known is None or known.dtype.kind != "O":
         labels = _numbers_if_all(labels)
+
+    def refuse(wrong: NDArray[np.bool_], complaint: str) -> NoReturn:
+        owners = np.repeat(list(columns), [len(own) for own in seen])
+        found = labels[wrong & (owners == owners[wrong][0])][:5].tolist()
+        raise ValueError(f"{owners[wrong][0]} has {', '.join(map(repr, found))}{complaint}")
+
+    if labels.dtype.kind == "f" and np.isinf(labels).any():
+        refuse(np.isinf(labels), ". Give finite scores or blanks.")
     given = ~_blanks(labels)
     known = _seen_categories(labels[given]) if known is None else known
     lookup = _look_up(labels, known)
-    infinite = np.isinf(labels) if labels.dtype.kind == "f" else False
-    if (wrong := (given & (lookup == BLANK)) | infinite).any():
-        owners = np.repeat(list(columns), [len(own) for own in seen])
-        name = owners[wrong][0]
-        if np.any(infinite):
-            raise ValueError(
-                f"{owners[infinite][0]} has {labels[infinite][0]}. Give finite scores or blanks."
-            )
-        raise ValueError(
-            f"{name} has {labels[wrong & (owners == name)][:5].tolist()}, not among the categories "
-            f"{known[:12].tolist()}. Add it to categories, or replace it with None to leave it out."
-        )
+    if (strays := given & (lookup == BLANK)).any():
+        remedy = "Add it to categories, or replace it with None to leave it out."
+        refuse(strays, f", not among the categories {known[:12].tolist()}. {remedy}")
     codes = np.empty((len(columns), len(own_codes[0])), np.int32)
     for row, local, own in zip(codes, own_codes, seen, strict=True):
         places, lookup = lookup[: len(own)], lookup[len(own) :]
