@@ -30,7 +30,7 @@ def _dots(panel: Panel, table: str, **columns: Numeric) -> None:
         "fill": [TRUTH, JUDGE, "transparent", f"{HUMAN}70"],
         "stroke": ["transparent", "transparent", JUDGE, "transparent"],
         "shape": ["diamond", "square", "square", "circle"],
-        "size": [56, 39.2, 28, 14],
+        "size": [56, 50.4, 44.8, 39.2],
     }
     by_kind = {name: {"expr": f"{values}[datum.kind]"} for name, values in looks.items()}
     panel.tables[table] = columns

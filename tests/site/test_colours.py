@@ -8,6 +8,7 @@ from matplotlib.image import imread
 from scipy.spatial.distance import pdist
 
 from judgestats.figures.theme import SHAPES
+from tests.site.driving import open_page
 
 TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
 
@@ -36,3 +37,11 @@ def test_every_two_colours_stay_apart(browser, vision):
 def test_every_colour_has_three_to_one_contrast_on_both_pages(browser):
     white, dark, *colours = seen(browser, ["#fff", "#14181e", *SHAPES])[:, 1] + 0.05
     assert 3 * dark <= min(colours) and 3 * max(colours) <= white
+
+
+def test_a_still_has_the_dark_pages_own_background(page, site):
+    page.emulate_media(color_scheme="dark")
+    open_page(page, (site / "notebooks" / "01-screening-test.html").as_uri())
+    pixels = imread(io.BytesIO(page.locator(".judgestats-still").first.screenshot()))[..., :3]
+    assert np.median(pixels, axis=(0, 1)) * 255 == pytest.approx([0x17, 0x18, 0x1B], abs=2)
+    assert pixels.max() > 0.9
