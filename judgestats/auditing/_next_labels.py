@@ -126,8 +126,12 @@ def next_labels(
         return _whole_ids(labelled, half_width, budget, shown, np.random.default_rng(rng))
     now = measure(sample.items, method_for(sample.chosen, asked, labelled.looks), asked)
     status = None if asked.bar is None else status_of(figures_of(items, now, asked), asked.bar)
+    decided = status not in (None, TOO_EARLY) and half_width is None
+    # Rows that were skipped hold the range open, however many others are labelled.
+    skipped = np.array(() if decided else sample.skipped[:budget], np.intp)
+    budget = budget and budget - len(skipped)
     plan = _Planner(items, now, asked, method_for(sample.chosen, asked, labelled.looks + 1), budget)
-    if status not in (None, TOO_EARLY) and half_width is None:
+    if decided:
         flags, passes, advice = 0, 0, f"No more are needed: the target is {status}."
         others = 0
     else:
@@ -144,14 +148,19 @@ def next_labels(
 
     rng = np.random.default_rng(rng)
     drawn = [_draw(items, v, n, rng) for v, n in zip((BLANK, PASS, FAIL), wanted, strict=True)]
-    others, passes, flags = map(len, drawn)
+    rows, results = rng.permutation(np.concatenate([*drawn, skipped])), labelled.results
+    flags, passes = (int(np.sum(items.judge[rows] == verdict)) for verdict in (FAIL, PASS))
+    others = len(rows) - flags - passes
+    if len(skipped):
+        advice = (
+            f"They include {len(skipped):,} that were skipped. {advice * (budget != 0)}".strip()
+        )
     if others:
         advice = f"Another {others:,} got no verdict. For the graded items: {advice}"
     if items.clusters is not None and flags + passes:
         advice += " That takes items to be independent, so clusters may need more."
-    rows, results = rng.permutation(np.concatenate(drawn)).tolist(), labelled.results
     return NextLabels(
-        flags, passes, results.ids(rows), advice, labelled.looks + 1, results, rows, shown
+        flags, passes, results.ids(rows), advice, labelled.looks + 1, results, rows.tolist(), shown
     )
 
 

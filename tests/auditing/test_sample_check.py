@@ -135,6 +135,15 @@ def test_rows_skipped_within_a_block_could_hold_anything():
         assert js.audit(columns, **options | answer).corrected_rate == plain
 
 
+@pytest.mark.parametrize("budget", [5, 100])
+def test_skipped_rows_go_on_the_next_sheet_first(budget):
+    columns, options, _ = drawn("The first 200 rows, with most of the judge's misses skipped")
+    holes = {*(1 + np.flatnonzero(np.isnan(columns["human"][:199])))}
+    wanted = next_labels(columns, **options, budget=budget)
+    assert len(wanted.ids) == wanted.flagged + wanted.unflagged == budget
+    assert len(holes & {*map(int, wanted.ids)}) == min(len(holes), budget) > 0
+
+
 def test_a_block_in_order_of_outcome_is_a_gold_set_only_at_the_end_of_the_table():
     rng = np.random.default_rng(0)
     fails = rng.random(2000) < 0.15

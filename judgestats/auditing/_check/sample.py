@@ -10,7 +10,7 @@ from judgestats._core.numbers import figure
 from judgestats._core.words import fold
 from judgestats._survey import evidence
 from judgestats._survey.items import ABSTAINED, BLANK, FAIL, Items
-from judgestats._survey.order import SKIPPED, block_of, passed_over
+from judgestats._survey.order import block_of, passed_over
 from judgestats._survey.rates import GOLD_SETS, Method, enough_to_weight, rates_of
 from judgestats._survey.strata import MOST_UNSEEN
 from judgestats.auditing._check import groups
@@ -39,6 +39,8 @@ class Sample:
         The columns on which the labels fell unevenly.
     chances
         The judge's probabilities of failure.
+    skipped
+        The rows that a reader passed over, which count as read with no verdict.
     """
 
     items: Items
@@ -46,7 +48,7 @@ class Sample:
     clustered_by: str | None = None
     weighted_by: tuple[str, ...] = ()
     chances: Floats | None = None
-    notes: tuple[str, ...] = ()
+    skipped: tuple[int, ...] = ()
 
     @property
     def simple(self) -> bool:
@@ -69,7 +71,10 @@ def check_sample(labelled: Labelled, *, mending: bool = False) -> Sample:
 
     others = _other_columns(results)
     check_meanings(results, others, gold=False)
-    items, notes = _with_skipped_rows(labelled)
+    if skipped := _skipped_rows(labelled):
+        human = items.human.copy()
+        human[[*skipped]] = ABSTAINED
+        items = replace(items, human=human)
     clues, cluster = [*_clues(labelled, others)], None
     ids = [Clue(options.id, shared_codes(results.columns[options.id]))] if options.id else []
     if items.clusters is None:
@@ -99,18 +104,15 @@ def check_sample(labelled: Labelled, *, mending: bool = False) -> Sample:
     if items.slices is not None and enough_to_weight(sliced := items.crossed(items.slices)):
         items = sliced
     found = cluster.name if cluster else None
-    return Sample(items, chosen, found, (*weighted,), failure_chances(results), notes)
+    return Sample(items, chosen, found, (*weighted,), failure_chances(results), skipped)
 
 
-def _with_skipped_rows(labelled: Labelled) -> tuple[Items, tuple[str, ...]]:
-    """The items, with any rows that a reader passed over counted as read with no verdict."""
-    results, human = labelled.results, labelled.results.items.human.copy()
-    rows = passed_over(np.flatnonzero(labelled.unvouched != BLANK), len(human))
-    rows = rows[(human[rows] == BLANK) & (results.items.judge[rows] >= 0)]
-    if not len(rows) or results.layout.chosen or ROW_ORDER in _ignored(results):
-        return results.items, ()
-    human[rows] = ABSTAINED
-    return replace(results.items, human=human), (SKIPPED.format(len(rows)),)
+def _skipped_rows(labelled: Labelled) -> tuple[int, ...]:
+    results, items = labelled.results, labelled.results.items
+    if results.layout.chosen or ROW_ORDER in _ignored(results):
+        return ()
+    rows = passed_over(np.flatnonzero(labelled.unvouched != BLANK), len(items))
+    return (*rows[(items.human[rows] == BLANK) & (items.judge[rows] >= 0)].tolist(),)
 
 
 def _ignored(results: Results) -> set[str]:

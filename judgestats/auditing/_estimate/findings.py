@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from judgestats._core.counts import Counts
+from judgestats._survey.order import SKIPPED
 from judgestats._survey.rates import Method, Rates
 from judgestats.auditing._check.sample import Sample
 from judgestats.auditing._estimate import report_card
@@ -86,7 +87,8 @@ def from_table(labelled: Labelled, sample: Sample, method: Method) -> Findings:
         "pair_order": options.pair_order and report_card.pair_orders(results, options.pair_order),
         "labelled_items": report_card.labelled_items(source, options.pair_order),
     }
-    notes = results.table.notes + labelled.notes + sample.notes
+    notes = results.table.notes + labelled.notes
+    notes += (SKIPPED.format(len(sample.skipped)),) * bool(sample.skipped)
     return findings | {
         "labelled": int(np.sum(source.items.human >= 0)),
         "notes": [*notes, *findings["notes"], *card_notes],

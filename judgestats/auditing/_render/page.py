@@ -68,15 +68,14 @@ _TEMPLATES.filters |= {
 def render(summary: Summary, *, standalone: bool) -> str:
     """A whole page, or a fragment for a notebook."""
     findings, slices = summary.findings, summary.slices[:SHOWN_ROWS]
-    drawn = [estimate for _, _, estimate in summary.ranges]
     return _TEMPLATES.get_template("report.html").render(
         f=findings,
         about=findings["provenance"],
         summary=summary,
         signs=SIGNS,
-        ticks=summary.ticks([*drawn, summary.estimate(summary.part, "judge")]),
+        ticks=summary.ticks(),
         slices=slices,
-        slice_ticks=summary.ticks([summary.estimate(part) for part in slices] or drawn),
+        slice_ticks=summary.ticks(*map(summary.estimate, slices)),
         judges=findings["judges"] and judge_rows(summary),
         trends=findings["drift"] and _trends(findings["drift"]),
         standalone=standalone,

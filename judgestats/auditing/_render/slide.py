@@ -8,10 +8,10 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from judgestats.auditing._decide import MET, MISSED, TOO_EARLY
 from judgestats.auditing._render.page import clip
 from judgestats.auditing._render.summary import SIGNS, Summary
 from judgestats.auditing._writing import MARK
+from judgestats.correction import MET, MISSED, TOO_EARLY
 from judgestats.figures.theme import CORRECTED, HUMAN, JUDGE
 
 _INK = "#1c1c1c"
@@ -32,12 +32,10 @@ def slide(summary: Summary, kind: str) -> bytes:
         warnings.filterwarnings("ignore", "Glyph")  # A name in a script that the font lacks.
         page = Figure((12.8, 7.2), dpi=150)
         _words(page, summary)
-        drawn = [estimate for _, _, estimate in summary.ranges]
-        ticks = summary.ticks([*drawn, summary.estimate(summary.part, "judge")])
-        _ranges(_axes(page, (0.56, 0.6, 0.39, 0.27), ticks, summary), summary)
+        _ranges(_axes(page, (0.56, 0.6, 0.39, 0.27), summary), summary)
         if summary.bridge:
             page.text(0.56, 0.47, "Why the judge's number differs", weight="bold")
-            _bridge(_axes(page, (0.56, 0.13, 0.39, 0.32), ticks, summary), summary)
+            _bridge(_axes(page, (0.56, 0.13, 0.39, 0.32), summary), summary)
         about = {"Creator": MARK, "Date": None} if kind == "svg" else {"Software": MARK}
         page.savefig(content, format=kind, metadata=about)
     return content.getvalue()
@@ -68,7 +66,8 @@ def _words(page: Figure, summary: Summary) -> None:
         write(remark, 11, 4, color=HUMAN)
 
 
-def _axes(page: Figure, box: Any, ticks: list[float], summary: Summary) -> Any:
+def _axes(page: Figure, box: Any, summary: Summary) -> Any:
+    ticks = summary.ticks()
     axes = page.add_axes(box, xlim=(ticks[0], ticks[-1]), yticks=[])
     axes.set_xticks(ticks, [*map(summary.typed, ticks)], size=13)
     axes.spines[["left", "right", "top"]].set_visible(False)

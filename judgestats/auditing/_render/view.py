@@ -149,9 +149,10 @@ class View:
         ]
         return [part for _, part in sorted(values, key=lambda pair: (math.isnan(pair[0]), pair[0]))]
 
-    def ticks(self, estimates: list[Estimate]) -> list[float]:
-        """Round ticks that reach just past these estimates and the target."""
-        ends = [end for e in estimates for end in (e.low, e.high) if math.isfinite(end)]
+    def ticks(self, *estimates: Estimate) -> list[float]:
+        """Round ticks just past the target and these estimates, or the first screen's."""
+        shown = estimates or [self.estimate(self.part, "judge"), *(e for *_, e in self.ranges)]
+        ends = [end for e in shown for end in (e.low, e.high) if math.isfinite(end)]
         ends += [] if self.bar is None else [self.bar]
         if not self.is_rate:
             low, high = self.findings["scale"]
