@@ -21,6 +21,7 @@ import pytest
 import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from xopen import xopen
 
 import judgestats as js
 from judgestats.auditing._read import limits, records
@@ -64,6 +65,19 @@ def as_xlsx(**sheets):
             sheet.append(row)
     workbook.save(content)
     return content.getvalue()
+
+
+def as_zip(parts):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+    return file.getvalue()
+
+
+def compressed(content, kind):
+    with xopen(file := io.BytesIO(), "wb", format=kind, threads=0) as packed:
+        packed.write(content)
+    return file.getvalue()
 
 
 @st.composite
@@ -195,6 +209,13 @@ def test_quotation_marks_in_a_plain_tsv_are_text():
     assert audit(Upload("r.tsv", text.encode()))["counts"] == AUDIT
 
 
+@pytest.mark.parametrize("separator", ";\t|")
+def test_commas_in_a_header_and_in_every_row_are_text(separator):
+    rows = [[*GRID[0], "score, 1-5"], *([*row, "1,5, or 2,0, or 3"] for row in GRID[1:])]
+    file = Upload("r.csv", as_csv(rows, separator, "\n", "utf-8", csv.QUOTE_MINIMAL))
+    assert audit(file)["counts"] == AUDIT
+
+
 def test_typed_by_hand():
     text = (
         "# my audit\nid, judge, human\n1, fail, fail\n2, pass\n3, pass, pass\n4, pass\n\nSee also"
@@ -229,6 +250,8 @@ GRID = [line.split(",") for line in CLEAN.splitlines()]
         ("r.csv", "A title\n" * 201 + CLEAN, "at most 200 rows may be above the header"),
         ("r.csv", bytes(range(256)) * 9, "not text"),
         ("r.csv.gz", gzip.compress(CLEAN.encode())[:-30], "cut off"),
+        ("r.csv.zst", compressed(CLEAN.encode(), "zst")[:-30], "cut off"),
+        ("r.zip", as_zip({"a.csv": CLEAN, "b.csv": CLEAN}), "holds 2 files"),
         ("r.jsonl", '{"judge": "pass", "human": ["FAIL"]}\n' + RECORD, r'\["FAIL"\]'),
         ("r.jsonl", '{"judge": "pass", "human": {"is": "FAIL"}}\n' + RECORD, "FAIL"),
         ("r.xlsx", as_xlsx(A=[*GRID, ["1", "pass", "#REF!"]]), "'#REF!'.*row 642"),
@@ -313,13 +336,6 @@ def test_merged_cells_hold_for_each_of_their_rows():
     assert texts_of(Upload("r.xlsx", file.getvalue()), "system") == [*"aaabb"]
 
 
-def as_zip(parts):
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        for name, text in parts.items():
-            archive.writestr(name, text)
-    return file.getvalue()
-
-
 def as_ods(rows):
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     body = "".join(
@@ -340,6 +356,7 @@ def as_ods(rows):
         ("r.csv.gz", gzip.compress(CLEAN.encode())),
         ("r.csv.bz2", bz2.compress(CLEAN.encode(), 5)),
         ("r.jsonl.xz", lzma.compress(pl.DataFrame(table_of(**AUDIT)).write_ndjson().encode())),
+        ("r.csv.zst", compressed(CLEAN.encode(), "zst")),
         ("r.zip", as_zip({"r.csv": CLEAN, "__MACOSX/._r.csv": "x"})),
         ("r.ods", as_ods(GRID)),
         ("r.xls", (Path(__file__).parent / "stored" / "results.xls").read_bytes()),
@@ -405,7 +422,7 @@ def test_what_is_skipped_is_counted():
         "Skipped 1 row above the header in r.csv.",
         "Skipped 2 rows of totals or remarks in r.csv.",
     )
-    assert (table.rows[0], table.rows[-1], table.encoding) == (3, 642, "ascii")
+    assert (table.rows[0], table.rows[-1], table.encoding) == (3, 642, "utf-8")
 
 
 @pytest.mark.parametrize(
@@ -417,10 +434,14 @@ def test_what_is_skipped_is_counted():
             {5: '"a,b,c,d\n1,2,3,4\n5,6,7,8\nis a table"'},
             {5: "a,b,c,d\n1,2,3,4\n5,6,7,8\nis a table"},
         ),
+        (
+            {9: "long " * 9000 + "x", 640: r'"say \"a, b\""'},
+            {9: "long " * 9000 + "x", 640: 'say "a, b"'},
+        ),
         (dict.fromkeys(range(1, 641), "\x1b[31mred\x1b[0m"), None),
         ({5: "long " * 2_100_000 + "x"}, None),
     ],
-    ids=["inches", "Spark", "table", "colours", "huge"],
+    ids=["inches", "Spark", "table", "late Spark", "colours", "huge"],
 )
 def test_text_cells_arrive_whole(written, meant):
     lines = (",".join([*row, written.get(n, "note")]) + "\n" for n, row in enumerate(GRID))
@@ -480,14 +501,9 @@ def test_a_named_encoding_yields_to_a_mark_and_counts_broken_bytes():
 @pytest.mark.parametrize("topic", ["café", "счёт", "請求", "🙂"])
 @pytest.mark.parametrize("broken", [b"\xe9", b"\x80", b"\xff", "🙂".encode()[:3]])
 @pytest.mark.parametrize("rows", [1, 500])
-def test_one_broken_byte_moves_no_row_and_names_the_encoding_used(topic, broken, rows):
+def test_one_broken_byte_garbles_no_other_cell(topic, broken, rows):
     content = b"topic,note\nplain,a" + broken + b"b\n" + f"{topic},x\n".encode() * rows
-    guessed = open_table(Upload("r.csv", content))
-    assert guessed.read(["note"])["note"].texts()[1:] == ["x"] * rows
-    assert guessed.read(["topic"])["topic"].texts()[1] in content.decode(
-        guessed.encoding, "replace"
-    )
-    table = open_table(Upload("r.csv", content), encoding="utf-8")
+    table = open_table(Upload("r.csv", content))
     assert table.read(["topic"])["topic"].texts() == ["plain", *[topic] * rows]
     assert table.encoding == "utf-8" and "1 broken character" in table.notes[0]
 
@@ -542,6 +558,8 @@ def test_codes_blanks_and_digests_follow_the_text(cells):
         ["9", "NA", "10,5"],
         [9, None, 10],
         ["2027-01-31", "", "2027-02-01"],
+        ["31/01/2027", "NA", "01/02/2027"],
+        ["Sun Jan 31 9:00:00 2027", "", "Sun Jan 31 10:00:00 2027"],
         ["2027-01-31T09:00:00Z", "", "2027-01-31 10:00:00.5"],
         pl.Series([dt.date(2027, 1, 31), None, dt.date(2027, 2, 1)]),
     ],

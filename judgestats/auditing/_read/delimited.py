@@ -1,4 +1,4 @@
-"""CSV, TSV and their relatives. CleverCSV names the separator, and Polars reads the cells."""
+"""CSV, TSV and their relatives. CleverCSV names the dialect, and Polars reads the cells."""
 
 import csv
 import io
@@ -6,24 +6,27 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 import polars as pl
 
 from judgestats.auditing._read import limits
-from judgestats.auditing._read.cells import cleaned, fold_name
+from judgestats.auditing._read.cells import cleaned
 from judgestats.auditing._read.grids import find_header, from_grid
-from judgestats.auditing._read.table import Table
+from judgestats.auditing._read.table import Table, holds
 
+_SEPARATORS, _SAMPLE = ",;\t|", 10_000
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
+# All that Polars can read: quotation marks enclose whole cells, and are doubled inside them.
+_RFC_4180 = r'(?:[^"]*+(?<![^{0}\r\n])(?P<cell>"[^"]*+(?:""[^"]*+)*+")(?![^{0}\r\n]))*+[^"]*+'
 _QUOTING = "If the mark is part of the text, double it and put the whole cell in quotation marks."
 
 
 def from_delimited(name: str, content: bytes, wanted: Sequence[str]) -> Table:
     """The table in some UTF-8 text. Text that has two readings is refused, with the line."""
     csv.field_size_limit(limits.FILE_BYTES)
-    separator = _separator(content, wanted)
     ends_open = not content.endswith((b"\n", b"\r", b'"'))
-    content = _standard(name, content, separator)
+    content, separator = _standard(name, content, wanted)
     start, header = find_header(csv.reader(_lines(content), delimiter=separator), wanted)
     if not header:
         raise ValueError(f"{name} has no header in its first {limits.ROWS_ABOVE_HEADER} rows.")
@@ -51,37 +54,43 @@ def _lines(content: bytes) -> Iterator[str]:
     return io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
 
 
-def _separator(content: bytes, wanted: Sequence[str]) -> str:
+def _standard(name: str, content: bytes, wanted: Sequence[str]) -> tuple[bytes, str]:
+    """The text as standard CSV, and its separator."""
+    sample, separators = _outline(content, wanted)
+    sound: Any = re.match(_RFC_4180.format(separators).encode(), content)
+    standard = sound.end() == len(content) and not _LONE_RETURN.search(content)
+    if standard and len(separators) == 1:  # Nothing is in doubt, and CleverCSV is slow to load.
+        return content, separators
     import clevercsv
 
-    # Titles and quoted answers are full of other separators, so it is shown neither.
-    top, names = [*islice(_lines(content), 2 * limits.ROWS_ABOVE_HEADER)], [*map(fold_name, wanted)]
-    start = next(
-        (at for at, line in enumerate(top) if all(n in fold_name(line[:10_000]) for n in names)), 0
-    )
-    outline = re.sub(r'"[^"]*("|$)', "x", "".join(top[start:]))[:10_000]
-    dialect = clevercsv.Detector().detect(outline, delimiters=[*",;\t|"])
-    return (dialect and dialect.delimiter) or ","
+    if sound.end() < len(content):
+        # The first odd mark may be far down. Start near it, on a line that is not inside a cell.
+        near = max(sound.start("cell"), sound.end() - _SAMPLE // 2, 0)
+        start = content.rfind(b"\n", 0, near) + 1
+        sample = content[start : start + _SAMPLE].decode(errors="ignore")
+    dialect = clevercsv.Detector().detect(sample, delimiters=[*separators])
+    separator = (dialect and dialect.delimiter) or separators[0]
+    return content if standard else _rewritten(name, content, separator, dialect), separator
 
 
-def _standard(name: str, content: bytes, separator: str) -> bytes:
-    """The text with standard quoting and line endings, which is all that Polars understands."""
+def _outline(content: bytes, wanted: Sequence[str]) -> tuple[str, str]:
+    """The first rows, without titles or quoted answers, and the separators in their header."""
+    top = [*islice(_lines(content), limits.ROWS_ABOVE_HEADER + 1)]
+    rows = (re.split(f"[{_SEPARATORS}]", line[:_SAMPLE]) for line in top)
+    start = next((at for at, row in enumerate(rows) if wanted and holds(row, wanted)), None)
+    outline = re.sub(r'"[^"]*("|$)', "x", "".join(top[start:]))[:_SAMPLE]
+    header = outline if start is None else outline.splitlines()[0]
+    return outline, "".join(mark for mark in _SEPARATORS if mark in header) or ","
 
-    def quotes_whole_cells(inside: str) -> bool:
-        edge = rf"[^{separator}\r\n]"
-        pattern = rf'(?:[^"]*+(?<!{edge})"{inside}"(?!{edge}))*+[^"]*+'
-        return b'"' not in content or bool(re.fullmatch(pattern.encode(), content))
 
-    doubled = quotes_whole_cells(r'[^"]*+(?:""[^"]*+)*+')
-    if doubled and not _LONE_RETURN.search(content):
-        return content
-    # Spark writes a backslash before a quotation mark, and plain TSV has no quoting at all.
-    spark = not doubled and quotes_whole_cells(r'(?:[^"\\]++|\\[\s\S])*+')
-    plain = separator == "\t" and not (doubled or spark) and _tabs_are_even(content)
+def _rewritten(name: str, content: bytes, separator: str, dialect: Any) -> bytes:
+    # To read a quoted cell as unquoted would make rows of its lines.
+    plain = separator == "\t" and dialect and dialect.quotechar != '"'
+    plain = plain and len({line.count("\t") for line in _lines(content) if line.strip()}) == 1
     rows = csv.reader(
         _lines(content),
         delimiter=separator,
-        escapechar="\\" if spark else None,
+        escapechar="\\" if dialect and dialect.escapechar == "\\" else None,
         quoting=csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL,
         skipinitialspace=True,
         strict=True,
@@ -98,10 +107,6 @@ def _standard(name: str, content: bytes, separator: str) -> bytes:
             f"at the cell's end. The file may be cut off. {_QUOTING}"
         ) from None
     return text.detach().getvalue()
-
-
-def _tabs_are_even(content: bytes) -> bool:
-    return len({line.count("\t") for line in _lines(content) if line.strip()}) == 1
 
 
 def _check_quotation_marks(table: Table, content: bytes, separator: str) -> None:

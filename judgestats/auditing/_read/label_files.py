@@ -102,12 +102,6 @@ def open_label_files(source: Source, layout: Options) -> list[LabelFile]:
 
 def _open_tabs(source: Source, wanted: list[str], layout: Options) -> list[Table]:
     def open_tab(tab: str | None) -> Table:
-        if layout.encoding:
-            # It may be meant for the results alone, and text that is UTF-8 shows that it is.
-            with suppress(ValueError):
-                table = open_table(source, wanted, sheet=tab)
-                if (table.encoding or "utf").lower().startswith(("utf", "ascii")):
-                    return table
         return open_table(source, wanted, sheet=tab, encoding=layout.encoding)
 
     try:

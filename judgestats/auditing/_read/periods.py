@@ -9,17 +9,17 @@ import polars as pl
 from numpy.typing import NDArray
 
 from judgestats._core.inputs import BLANK_WORDS
+from judgestats.auditing._read.dates import ORDERS, days_of, parse_day
 from judgestats.auditing._read.table import TextColumn, fold
 
-_TIME = r"(?i)t?\d{1,2}:\d\d(:\d\d([.,]\d+)?)?(\s?[ap]m)?\s?(z|[+-]\d\d(:?\d\d)?\b)?|\b(utc|gmt)\b"
 _BATCH = re.compile(r"(?:(\d{4})[- ]?(?=w))?(?:week|wk|w|batch)?[-_ ]?(\d{1,4})")
-_ORDERS = {"day-first": "dmy", "month-first": "mdy", "year-first": "ymd"}
-_SPREADSHEET_1970 = 25_569
 
 
 def read_periods(column: TextColumn, dates: str | None) -> tuple[list[str], NDArray[np.intp]]:
     """The periods' names in order, and each row's period, or -1. Weeks begin on Monday."""
-    texts, codes = TextColumn(column.name, _days(column), column.rows).coded
+    timed = isinstance(column.series.dtype, pl.Datetime)
+    cells = column.series.dt.date() if timed else days_of(column.text)
+    texts, codes = TextColumn(column.name, cells, column.rows).coded
     days = {code: day for code, day in enumerate(map(fold, texts)) if day not in BLANK_WORDS}
     if not days:
         raise ValueError(f"Column {column.name!r} holds no dates.")
@@ -37,19 +37,6 @@ def read_periods(column: TextColumn, dates: str | None) -> tuple[list[str], NDAr
     position = {place: at for at, place in enumerate(sorted({*places.values()}))}
     periods = [position[places[code]] if code in places else -1 for code in range(len(texts))]
     return [name for _, name in position], np.array(periods)[codes]
-
-
-def _days(column: TextColumn) -> pl.Series:
-    """Each cell's day, as text. A million times of day become a few days to parse."""
-    if isinstance(column.series.dtype, pl.Datetime):
-        return column.series.dt.date()
-    text = pl.lit(column.text)
-    seconds = text.str.extract(r"^(\d{10})(?:\d{3}){0,3}(?:\.\d+)?$").cast(pl.Int64, strict=False)
-    serial = text.str.extract(r"^([3-7]\d{4})(?:[.,]\d+)?$").cast(pl.Int64, strict=False)
-    counted = pl.coalesce(seconds // 86_400, serial - _SPREADSHEET_1970).cast(pl.Date)
-    return pl.select(
-        pl.coalesce(counted.cast(pl.String), text.str.replace_all(_TIME, " "))
-    ).to_series()
 
 
 def _batches(names: dict[int, str], refuse: Any) -> dict[int, tuple[Any, str]]:
@@ -77,8 +64,8 @@ def _batches(names: dict[int, str], refuse: Any) -> dict[int, tuple[Any, str]]:
 def _dates(days: dict[int, str], given: Any, refuse: Any) -> dict[int, dt.date]:
     """The one way of reading the column that makes every cell a date."""
     readings = {
-        name: {code: _date(day, order) for code, day in days.items()}
-        for name, order in _ORDERS.items()
+        name: {code: parse_day(day, order) for code, day in days.items()}
+        for name, order in ORDERS.items()
     }
     whole: dict[str, Any] = {name: r for name, r in readings.items() if all(r.values())}
     asked = [given] if given else ["day-first", "month-first"]
@@ -106,28 +93,3 @@ def _dates(days: dict[int, str], given: Any, refuse: Any) -> dict[int, dt.date]:
 
 def _span(dates: dict[int, dt.date]) -> int:
     return (max(dates.values()) - min(dates.values())).days
-
-
-def _date(text: str, order: str) -> dt.date | None:
-    from dateutil import parser
-
-    text = re.sub(r"(?<=\d)\s*[年月日년월일.]\s*", " ", text)
-    order = "ymd" if re.match(r"\D*\d{4}", text) else order
-    try:
-        # The parser fills in missing parts from a default, so two defaults expose a partial date.
-        (date,) = {
-            parser.parse(
-                text,
-                default=dt.datetime(2000 + n, n, n),
-                ignoretz=True,
-                dayfirst=order == "dmy",
-                yearfirst=order == "ymd",
-            ).date()
-            for n in (1, 3)
-        }
-    except (ValueError, OverflowError):
-        return None
-    # It also swaps the parts of a date that does not fit the order.
-    numbers = dict(zip(order, map(int, re.findall(r"\d+", text)), strict=False))
-    swapped = len(numbers) == 3 and (numbers["d"], numbers["m"]) != (date.day, date.month)
-    return None if swapped else date

@@ -21,6 +21,7 @@ from judgestats.auditing._read import limits
 from judgestats.auditing._read.cells import as_text as as_text
 from judgestats.auditing._read.cells import cleaned, dig_json, strings
 from judgestats.auditing._read.cells import fold_name as fold_name
+from judgestats.auditing._read.dates import in_time_order
 
 _QUIET_SECONDS = 2
 _GLANCE = 200  # The rows that show what kind of column this is.
@@ -84,15 +85,9 @@ class TextColumn:
         """The cells as numbers or times, with NaN for blanks, if all of them are such."""
         if self.series.dtype != pl.String:
             return self.series.cast(pl.Float64).to_numpy()
-        text = pl.first()
-        for reading in (
-            text.cast(pl.Float64, strict=False),
-            text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False),
-            text.str.to_date("%F", strict=False),
-            text.str.head(19).str.replace("T", " ").str.to_datetime("%F %T", strict=False),
-        ):
+        for reading in (_decimals, in_time_order):
             for cells in (self.series.head(_GLANCE), self.series):
-                read = cells.to_frame().select(reading.cast(pl.Float64)).to_series()
+                read = reading(cells)
                 if not cells.filter(read.is_null()).str.to_lowercase().is_in([*BLANK_WORDS]).all():
                     break
             else:
@@ -240,6 +235,10 @@ class Table:
             + f"Its columns are {listed([*names.values()], 20)}.",
             self,
         )
+
+
+def _decimals(text: pl.Series) -> pl.Series:
+    return text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
 
 
 def _readings(name: str) -> list[tuple[str, list[str]]]:
