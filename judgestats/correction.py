@@ -17,7 +17,7 @@ from judgestats._core.estimate import Estimate
 from judgestats._core.inputs import Column, Numeric, as_labels, as_verdicts, check_paired
 from judgestats._core.limits import Limits, jeffreys_limits, scaled, share, sum_limits, z_score
 from judgestats._core.randomness import looks_random
-from judgestats._survey.order import SKIPPED, Block, block_of, passed_over, skips_a_trend
+from judgestats._survey.order import Block, block_of, passed_over, skips_a_trend
 from judgestats._survey.signs import (
     looks_drawn_by_verdict,
     looks_filled,
@@ -38,6 +38,10 @@ _GOLD = (
     "How were the labelled items chosen? They look like a gold set, picked to hold a set "
     "number of failures. If so, use Rogan-Gladen. If they were drawn at random, from all "
     "items or within each verdict, say so (in Python, by_verdict=True)."
+)
+_SKIPPED = (
+    "The labels lie in one block of rows, and {:,} rows within it are blank. People tend to skip "
+    "the hard ones, so the range allows for any outcome there. Label those rows to narrow it."
 )
 _SORTED = (
     "A long stretch of the items has no label, and the share of flags changes along the items. "
@@ -100,7 +104,7 @@ def corrected_rate(
         _from_columns(flags, block, outcomes, codes, finite, True, confidence_level)
         for outcomes in (np.isin(block, rows[fails]), ~np.isin(block, rows[~fails]))
     )
-    notes = (*rate.notes, SKIPPED.format(len(skipped)))
+    notes = (*rate.notes, _SKIPPED.format(len(skipped)))
     return replace(rate, low=min(rate.low, best.low), high=max(rate.high, worst.high), notes=notes)
 
 

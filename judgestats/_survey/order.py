@@ -12,10 +12,6 @@ from judgestats._survey.evidence import STRONG, in_order, tally, trend
 # hardly move the rate, and more look like a sample of the block.
 _PASSED_OVER = 0.05, 0.3
 _FEWEST = 5  # With fewer rows of a kind, their order or their blanks may be chance.
-SKIPPED = (
-    "The labels lie in one block of rows, and {:,} rows within it are blank. People tend to skip "
-    "the hard ones, which widens the range. Label those rows to narrow it."
-)
 
 
 class Block(Enum):

@@ -124,7 +124,10 @@ def test_rows_skipped_within_a_block_could_hold_anything():
     columns, options, _ = drawn("The first 200 rows, with most of the judge's misses skipped")
     holes = np.isnan(columns["human"]) & (np.arange(labellings.N) < 200)
     report = js.audit(columns, **options)
-    assert "rows within it are blank" in report.to_html().partition("Why the judge")[0]
+    assert (
+        f"check the {holes.sum()} rows that were left"
+        in report.to_html().partition("Why the judge")[0]
+    )
     for outcome in (0, 1):
         filled = js.corrected_rate(columns["judge"], np.where(holes, outcome, columns["human"]))
         assert report.corrected_rate.covers(filled.value)

@@ -114,7 +114,7 @@ def _ask(strata: Counts, evidence: str) -> None:
         gives = "no rate" if np.isnan(rate.value) else rate.brief()
         answers[chosen] = f"{CHOICES[chosen]}, which gives {gives}"
     answers["verdict"] = f"{CHOICES['random']}, or {answers['verdict']}"
-    listing = "; ".join(f'chosen="{chosen}" if {text}' for chosen, text in answers.items())
+    listing = "; ".join(f'chosen="{chosen}" if picked {text}' for chosen, text in answers.items())
     raise Question(
         f"How were the labelled items chosen? {evidence}. Use {listing}. Items picked because "
         "they looked interesting give no valid rate.",

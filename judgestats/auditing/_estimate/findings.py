@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from judgestats._core.counts import Counts
-from judgestats._survey.order import SKIPPED
 from judgestats._survey.rates import Method, Rates
 from judgestats.auditing._check.sample import Sample
 from judgestats.auditing._estimate import report_card
@@ -29,6 +28,7 @@ _SECTIONS = """joined slices comparison any_slice judges drift recent self_agree
 # What a report that did not measure something holds, as does a saved one that predates it.
 DEFAULTS: Findings = dict.fromkeys(_SECTIONS.split()) | {
     "looks": 1,
+    "skipped": 0,
     "weighted_by": [],
     "pass_rates": False,
     "any_fails": False,
@@ -87,15 +87,14 @@ def from_table(labelled: Labelled, sample: Sample, method: Method) -> Findings:
         "pair_order": options.pair_order and report_card.pair_orders(results, options.pair_order),
         "labelled_items": report_card.labelled_items(source, options.pair_order),
     }
-    notes = results.table.notes + labelled.notes
-    notes += (SKIPPED.format(len(sample.skipped)),) * bool(sample.skipped)
     return findings | {
         "labelled": int(np.sum(source.items.human >= 0)),
-        "notes": [*notes, *findings["notes"], *card_notes],
+        "notes": [*results.table.notes, *labelled.notes, *findings["notes"], *card_notes],
         "joined": labelled.joined,
         "scale": options.scale and [*options.scale],
         "fail_below": None if options.fail_below is None else float(options.fail_below),
         "any_fails": bool(options.any_fails),
+        "skipped": len(sample.skipped),
         "clustered_by": sample.clustered_by,
         "weighted_by": [*sample.weighted_by],
         "judges": compare_judges(items, method, options) if len(options.judges) > 1 else None,

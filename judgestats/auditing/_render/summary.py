@@ -173,6 +173,11 @@ class Summary(View):
             return "Have people check a random sample of the judge's flags and of its passes."
         if status == MISSED:
             return "Read the failures that people confirmed, fix their causes, and audit afresh."
+        if findings["skipped"] and status != MET:
+            return (
+                f"Have people check the {findings['skipped']:,} rows that were left blank within "
+                "the block of labels. The hard ones are the likeliest to be skipped."
+            )
         if self._all_read and rate.width and status != MET:
             return "Every output has been checked. To narrow the range, collect more outputs."
         if status == TOO_EARLY and rate.width:
@@ -304,10 +309,10 @@ class Summary(View):
 
 
 def summarise(findings: Findings) -> Summary:
-    """The summary of findings in today's format, or in version 1."""
+    """The summary of findings in today's format, or an earlier one."""
     if findings["format_version"] == 1:
         findings = _from_version_1(findings)
-    return Summary(findings)
+    return Summary(DEFAULTS | findings)
 
 
 def _from_version_1(saved: Findings) -> Findings:
