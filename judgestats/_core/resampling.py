@@ -95,8 +95,8 @@ def bootstrap(
     # As many blunders as a sample can miss altogether: 3.7 at 95%.
     blundered = statistic(totals - math.log((1 - level) / 2) * effect * blunders) - value
     # Adding the two reaches in cubes covers samples with a few small blunders. A difference has
-    # blunders on both sides, and covers those with the longer reach alone.
-    power = 3 if blundered.max() <= 0 else math.inf
+    # blunders on both sides, so it adds the shorter reach only as that becomes cheap.
+    added = 1 if blundered.max() <= 0 else max(1 - _ENOUGH_TO_SEE / n, 0)
 
     def reach(sign: int) -> float:
         # The imagined item shrinks from a whole one, in a tiny sample, to Jeffreys' half. Each kind
@@ -107,7 +107,8 @@ def bootstrap(
         move = sign * (_quantile(statistic, rows, weights, sign * z) - value)
         if math.isnan(move) or stretch == math.inf:
             return math.inf
-        return float(np.linalg.norm([max(stretch * move, 0), max(0, *sign * blundered)], power))
+        shorter, longer = sorted([max(stretch * move, 0), max(0, *sign * blundered)])
+        return math.cbrt(longer**3 + added * shorter**3)
 
     low = max(value - reach(-1), min(bounds[0], value))
     high = min(value + reach(1), bounds[1])
