@@ -8,7 +8,7 @@ import numpy as np
 from judgestats.auditing._read.items import Results
 from judgestats.auditing._read.matching import item_codes, shares_ids
 from judgestats.auditing._read.table import TextColumn, holds
-from judgestats.auditing._stamps import ID, LABEL, SLICE, STAMP, Fingerprints, coded_id
+from judgestats.auditing._stamps import ID, LABEL, SLICE, STAMP, Fingerprints
 from judgestats.auditing._writing import write_rows
 
 
@@ -24,7 +24,7 @@ def write_sheet(
     if not show:
         item_codes(results)  # People will look each item up by its id, so that must be enough.
     stamps = _fingerprints(results, show).stamps(rows, batch)
-    columns = {ID: results.ids(rows) if layout.id else [*map(coded_id, stamps)]}
+    columns = {ID: results.ids(rows) if layout.id else [s.coded_id for s in stamps]}
     if layout.by and shares_ids(results):
         columns[SLICE] = results.columns[layout.by].texts(rows)
     for column in (results.columns[name] for name in show):

@@ -65,27 +65,27 @@ class Stamp(NamedTuple):
         draw = Draw(int(found[1]), int(found[2]), int(found[3]), keys, verdicts, order, found[7])
         return cls(draw, int(found[8]), code, verdict, spare)
 
-
-def coded_id(stamp: Stamp) -> str:
-    """The id of an item that has none. Row numbers would give a sorted table's verdicts away."""
-    return f"r{stamp.code >> 24:010x}"
-
-
-def name_code(name: str) -> str:
-    """How a stamp names one of the table's columns."""
-    return f"{crc32(fold_name(name).encode(errors='replace')) >> 8:06x}"
+    @property
+    def coded_id(self) -> str:
+        """An id for an item that has none. Row numbers would give sorted verdicts away."""
+        return f"r{self.code >> 24:010x}"
 
 
 class Fingerprints:
     """A hash of each item's ``keys``, the columns that tell it apart, and one with its verdict."""
 
     def __init__(self, columns: Sequence[TextColumn], verdicts: Floats) -> None:
-        self.names = "".join(name_code(column.name) for column in columns)
+        self.names = "".join(self.name_code(column.name) for column in columns)
         self.keys: Hashes = np.zeros(len(verdicts), np.uint64)
         for column in columns:
             self.keys = _mix(self.keys + _hashes(*column.coded))
         thousandths = np.round(np.nan_to_num(verdicts, nan=-1e9) * 1000).astype(np.int64)
         self.judged = _mix(self.keys + thousandths.astype(np.uint64))
+
+    @staticmethod
+    def name_code(name: str) -> str:
+        """How a stamp names one of the table's columns."""
+        return f"{crc32(fold_name(name).encode(errors='replace')) >> 8:06x}"
 
     def stamps(self, rows: Sequence[int], batch: int) -> list[Stamp]:
         """The stamps of a sheet of these rows."""

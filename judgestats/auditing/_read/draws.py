@@ -2,24 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from judgestats.auditing._read.items import Results
 from judgestats.auditing._read.label_files import LabelFile
-from judgestats.auditing._stamps import (
-    Draw,
-    Fingerprints,
-    Rows,
-    Stamp,
-    coded_id,
-    find,
-    find_deleted,
-    name_code,
-)
+from judgestats.auditing._stamps import Draw, Fingerprints, Rows, Stamp, find, find_deleted
 
 _CHANCE = 0.001
+OTHER_TABLE = (
+    "was drawn for a table with other ids or verdicts, so it may describe other outputs, and is no "
+    "longer a random sample. Use the table that it came from. If you are sure that it still holds, "
+    'say how it was drawn: chosen="verdict".'
+)
+
+
+class Batch(NamedTuple):
+    """A sheet's items, those that people skipped, and whether it was drawn for this very table."""
+
+    rows: Rows
+    skipped: Rows
+    holds: bool
 
 
 class Sheet:
@@ -57,8 +62,21 @@ class Sheet:
             )
         )
 
-    def skipped(self) -> Rows:
-        """The items that people left blank or deleted, apart from those that they never reached."""
+    def check(self, results: Results) -> None:
+        """Stop if the sheet can no longer be taken for a random sample of the table."""
+        if not self.holds:
+            raise ValueError(f"{self.name} {OTHER_TABLE}")
+        # The sample check sees new rows by their place in the table, or by their dates.
+        new = len(results.items) - self.draw.items
+        if self.window is None and not results.layout.period and new > len(results.items) / 10:
+            raise ValueError(
+                f"{results.table.name} has gained {new:,} rows that {self.name} could not "
+                "have drawn, and they are mixed among the others. Sort the new rows to the "
+                'end, or name the column of dates with period="...".'
+            )
+
+    def batch(self) -> Batch:
+        """Its items. Deleted rows count as skipped, unless people never reached them."""
         positions = np.flatnonzero(skipped_rows(self.filled))
         if len(lost := np.setdiff1d(positions, [*self._stamps])):
             found = find_deleted(self._stamps, lost, self._codes)
@@ -69,11 +87,12 @@ class Sheet:
                     'others back, even if blank, or give all its parts in labels="...".'
                 )
             self.rows[lost] = np.where(found < 0, -1, found + self._start)
-        return self.rows[positions][self.rows[positions] >= 0]
+        skipped = self.rows[positions]
+        return Batch(self.rows[self.rows >= 0], skipped[skipped >= 0], bool(self.holds))
 
 
-def find_sheets(results: Results, files: Sequence[LabelFile]) -> dict[Draw, Sheet]:
-    """The sheets whose rows are in these files."""
+def find_sheets(results: Results, files: Sequence[LabelFile], declared: bool) -> dict[Draw, Sheet]:
+    """The sheets whose rows are in these files, checked unless their draw was ``declared``."""
     stamps: dict[Draw, dict[int, Stamp]] = defaultdict(dict)
     names, prints = {}, {}
     for file in files:
@@ -81,13 +100,16 @@ def find_sheets(results: Results, files: Sequence[LabelFile]) -> dict[Draw, Shee
             stamps[stamp.draw][stamp.position], names[stamp.draw] = stamp, file.table.name
             if stamp.draw.columns not in prints:
                 prints[stamp.draw.columns] = _fingerprints(results, stamp.draw.columns, file)
-    return {draw: Sheet(names[draw], its, prints[draw.columns]) for draw, its in stamps.items()}
+    sheets = {draw: Sheet(names[draw], its, prints[draw.columns]) for draw, its in stamps.items()}
+    for sheet in () if declared else sheets.values():
+        sheet.check(results)
+    return sheets
 
 
 def _fingerprints(results: Results, codes: str, file: LabelFile) -> Fingerprints:
     # A dotted name may be missing from the table's header, but the sheet shows its name.
     names = [*file.table.header, *results.table.header, *results.columns]
-    coded = {name_code(name): name for name in names}
+    coded = {Fingerprints.name_code(name): name for name in names}
     used = [coded.get(codes[at : at + 6], "") for at in range(0, len(codes), 6)]
     used[0] = used[0] or results.layout.id or ""  # The ids may have been renamed.
     if not all(name and results.table.has(name) for name in used):
@@ -108,7 +130,7 @@ def match_stamps(results: Results, file: LabelFile, sheets: dict[Draw, Sheet]) -
     if results.layout.id:
         due = results.ids(rows[known])
     else:
-        due = [coded_id(file.stamps[at]) for at in known.tolist()]
+        due = [file.stamps[at].coded_id for at in known.tolist()]
     seen = file.ids.texts(known)
     all_seen, all_due = {*seen}, {*due}
     for at, one, other in zip(known, seen, due, strict=True):

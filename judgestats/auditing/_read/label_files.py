@@ -61,6 +61,11 @@ class LabelFile:
             raise ValueError(f"{self.table.name} mixes two formats of sheet. Give each its file.")
         return stamps
 
+    @property
+    def is_sheet(self) -> bool:
+        """Whether we wrote it."""
+        return bool(self.stamps or self.first_stamps)
+
     def read(self, rows: Rows) -> Reading:
         """The labels. Those of ``rows`` that match no item may be no labels, but a sign-off."""
         vocabulary = self.layout.vocabulary("human")

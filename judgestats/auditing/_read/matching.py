@@ -1,11 +1,9 @@
-"""Finds items by their ids, for files of labels and for version 1 sheets."""
+"""Finds items by their ids, which a spreadsheet may have rewritten."""
 
-import hashlib
 import re
 
 import numpy as np
 
-from judgestats._survey.items import BLANK
 from judgestats.auditing._read.items import Results, shared_codes
 from judgestats.auditing._read.label_files import LabelFile
 from judgestats.auditing._read.table import fold
@@ -57,8 +55,11 @@ def item_codes(results: Results) -> Rows:
 
 def match_ids(results: Results, file: LabelFile) -> Rows:
     """Each id's item. It is -1 if there is none, or if a spreadsheet has left it in doubt."""
-    among = item_codes(results)
-    ours, _ = results.columns[results.layout.id or ""].coded
+    if results.layout.id is None:
+        raise ValueError(
+            f'To join {file.table.name}, name the column of ids that both have, with id="...".'
+        )
+    among, (ours, _) = item_codes(results), results.columns[results.layout.id].coded
     theirs, codes = file.ids.coded
     # Unless a fragile id has come back intact, "3.1" may once have been "3.10".
     fragile = {*filter(_FRAGILE.fullmatch, ours)}
@@ -70,10 +71,10 @@ def match_ids(results: Results, file: LabelFile) -> Rows:
     ]
     if -1 in found:
         near: dict[str, int] = {}
-        for code, text in enumerate(map(_rewritten, ours)):
+        for code, text in enumerate(map(rewritten, ours)):
             near[text] = -1 if text in near else code
         found = [
-            near.get(_rewritten(text), -1) if code < 0 else code
+            near.get(rewritten(text), -1) if code < 0 else code
             for text, code in zip(theirs, found, strict=True)
         ]
     wanted = np.array(found)[codes]
@@ -85,46 +86,14 @@ def match_ids(results: Results, file: LabelFile) -> Rows:
     return find(wanted, among)
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
+    """As ``fold``, but quick on plain ids."""
     return text.lower() if _PLAIN.fullmatch(text) else fold(text)
 
 
-def _rewritten(text: str) -> str:
+def rewritten(text: str) -> str:
     """The form that an id shares with whatever a spreadsheet may make of it."""
-    text = _folded(text)
+    text = folded(text)
     if number := _NUMBER.fullmatch(text):
         return f"{number[1][:15]:0<{len(number[1])}}.{number[2] or ''}"
     return text
-
-
-def first_stamp(results: Results) -> str:
-    """The stamp on every row of a version 1 sheet for this table."""
-    ids = results.ids() if results.layout.id else _row_codes(results)
-    loose = (text.lstrip("0") or "0" if text.isdecimal() else text for text in map(_folded, ids))
-    names = [*map(fold, results.slice_names)]
-    slices = np.array(names)[results.items.slices] if shares_ids(results) else [""] * len(ids)
-    verdicts = np.maximum(results.items.judge, BLANK).tolist()
-    lines = sorted(map("{}\0{}\0{}".format, loose, slices, verdicts))
-    return f"v1-{hashlib.sha256(chr(10).join(lines).encode(errors='replace')).hexdigest()[:12]}"
-
-
-def match_row_codes(results: Results, file: LabelFile) -> Rows | None:
-    """The items of a version 1 sheet with no ids, or None if it shows that the rows have moved."""
-    sheet, ids, label = file.table, file.ids, file.labels
-    positions = {code: at for at, code in enumerate(_row_codes(results))}
-    rows = np.array([positions.get(fold(text), -1) for text in ids.texts()])
-    known = np.flatnonzero(rows >= 0)
-    for heading in sheet.header[sheet.position(ids.name) + 1 : sheet.position(label.name)]:
-        name = heading.removesuffix(" (shown)")
-        if name and results.table.has(name):
-            texts = results.table.read([name])[name].texts()
-            anyones = {*texts} - {""}
-            shown = sheet.read([heading])[heading].texts(known)
-            for text, row in zip(shown, rows[known], strict=True):
-                if text in anyones and _rewritten(text) != _rewritten(texts[row]):
-                    return None
-    return rows
-
-
-def _row_codes(results: Results) -> list[str]:
-    return [f"r{hashlib.sha256(b'%d' % at).hexdigest()[:14]}" for at in range(len(results.items))]
