@@ -1,6 +1,5 @@
 """Runs the manual's recipes. The scripts in stored/ made the real tools write their exports."""
 
-import json
 import re
 import shutil
 from pathlib import Path
@@ -22,12 +21,13 @@ def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def recipe(tool):
-    """The recipe's report, and how many clusters it declared."""
+def recipe(tool, block=0, name="correctness"):
+    """The report of one of a tool's recipes, and how many clusters it declared."""
     start, own = (
-        re.search(r"```python\n(.*?)```", PAGE[PAGE.index(heading) :], re.DOTALL)[1]
-        for heading in ("## Recipes", f"### {tool}")
+        re.findall(r"```python\n(.*?)```", PAGE[PAGE.index(heading) :], re.DOTALL)[at]
+        for heading, at in (("## Recipes", 0), (f"### {tool}", block))
     )
+    own = own.replace("correctness", name)
     audit, names, clusters = js.audit, {}, []
 
     def watched(table, **options):
@@ -70,6 +70,13 @@ def test_langsmith():
     assert (found["no_verdict"]["count"], clusters) == (3, 5)
 
 
+@pytest.mark.parametrize("name", ["correctness", "boolean", "numeric"])
+def test_langfuse(name):
+    shutil.copy(STORED / "langfuse.json", ".")
+    found, clusters = recipe("Langfuse", 1, name)
+    assert (found["counts"], clusters) == (js.Counts(2, 3, 1, 1, 1, 1).to_dict(), 3)
+
+
 @pytest.mark.parametrize(
     ("kind", "values", "labels"),
     [
@@ -79,7 +86,7 @@ def test_langsmith():
         ("CATEGORICAL", (1, 0), ("incorrect", "correct")),
     ],
 )
-def test_langfuse(kind, values, labels):
+def test_langfuse_csv(kind, values, labels):
     scores = [
         {
             "traceId": f"t{int(item) % 320}",
@@ -98,27 +105,11 @@ def test_langfuse(kind, values, labels):
         for item, verdict in zip(rows.id, rows[rater], strict=True)
     ]
     pd.DataFrame(scores).to_csv("langfuse.csv", index=False)
-    found, clusters = recipe("Langfuse")
+    found, clusters = recipe("Langfuse", 2)
     assert (found["counts"], clusters) == (AUDIT, 320)
 
 
 def test_label_studio():
-    def note(person, label, cancelled=False):
-        answers = [
-            {"from_name": "tone", "value": {"choices": ["fail"]}},
-            {"from_name": "comment", "value": {"text": ["Hm."]}},
-            {"from_name": "verdict", "value": {"choices": [label]}},
-        ]
-        return {"completed_by": person, "was_cancelled": cancelled, "result": answers}
-
-    tasks = [
-        {
-            "id": 900 - n,
-            "data": {"id": row.id},
-            "annotations": [note(1, "fail", cancelled=True), note(2, row.human)],
-        }
-        for n, row in enumerate(CHECKED.itertuples())
-    ]
-    Path("label-studio.json").write_text(json.dumps(tasks))
-    ROWS.drop(columns="human").to_csv("results.csv", index=False)
-    assert recipe("Label Studio")[0]["counts"] == AUDIT
+    shutil.copy(STORED / "label-studio.json", ".")
+    Path("results.csv").write_text("id,judge\nq1,pass\nq2,pass\nq3,pass\nq4,fail\nq5,fail\n")
+    assert recipe("Label Studio")[0]["counts"] == js.Counts(2, 3, 1, 1, 1, 1).to_dict()
