@@ -501,9 +501,13 @@ def test_a_named_encoding_yields_to_a_mark_and_counts_broken_bytes():
 @pytest.mark.parametrize("topic", ["café", "счёт", "請求", "🙂"])
 @pytest.mark.parametrize("broken", [b"\xe9", b"\x80", b"\xff", "🙂".encode()[:3]])
 @pytest.mark.parametrize("rows", [1, 500])
-def test_one_broken_byte_garbles_no_other_cell(topic, broken, rows):
+def test_one_broken_byte_moves_no_row_and_names_the_encoding_used(topic, broken, rows):
     content = b"topic,note\nplain,a" + broken + b"b\n" + f"{topic},x\n".encode() * rows
-    table = open_table(Upload("r.csv", content))
+    guessed = open_table(Upload("r.csv", content))
+    cells = guessed.read(["topic", "note"])
+    assert cells["note"].texts()[1:] == ["x"] * rows
+    assert cells["topic"].texts()[1] in content.decode(guessed.encoding, "replace")
+    table = open_table(Upload("r.csv", content), encoding="utf-8")
     assert table.read(["topic"])["topic"].texts() == ["plain", *[topic] * rows]
     assert table.encoding == "utf-8" and "1 broken character" in table.notes[0]
 

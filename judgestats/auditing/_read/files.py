@@ -32,7 +32,6 @@ Source: TypeAlias = Any
 _UNREAD = (".numbers", ".pdf", ".docx", ".html", ".tar", ".tgz", ".7z")
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _OLDER = ("cp1252", "cp1251", "cp932", "gb18030", "big5", "cp949")
-_NO_ACCENT = bytes(range(0xC0))  # In UTF-8, each character beyond ASCII has one higher byte.
 _LOST = "\ufffd"  # What stands for a byte that is no character.
 
 
@@ -116,10 +115,8 @@ def _unpack(name: str, content: bytes) -> tuple[str, bytes]:
 
 def _as_utf8(name: str, content: bytes, given: str | None) -> tuple[bytes, str, tuple[str, ...]]:
     """The text as UTF-8, the encoding that it had, and a note of any broken characters."""
-    encoding, (text, broken) = "utf-8", _recoded(content, "utf-8")
-    # Every detector rules UTF-8 out for one broken byte, however many of its accents are sound.
-    sound = len(text.translate(None, _NO_ACCENT)) - broken if broken and not given else 0
-    if broken > min(sound, limits.BROKEN_CHARACTERS) or b"\0" in content:
+    encoding, broken = "utf-8", 0
+    if not content.isascii() or b"\0" in content:  # Plain ASCII is UTF-8 already.
         import chardet
 
         # A named encoding may be meant for another of the audit's files, so it yields to Unicode.
@@ -129,7 +126,7 @@ def _as_utf8(name: str, content: bytes, given: str | None) -> tuple[bytes, str, 
         )
         encoding = (found["encoding"] or given or encoding).lower()
         text, broken = _recoded(content, encoding)
-    content = text.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"")
+        content = text.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"")
     if broken > limits.BROKEN_CHARACTERS or (broken > 0 and content.endswith(_LOST.encode())):
         raise ValueError(
             f'{name} is not text in {encoding}. It may be cut off, or need encoding="..."'
