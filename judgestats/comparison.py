@@ -15,8 +15,8 @@ from judgestats._core.inputs import (
     is_yes_no,
     refuse_rows,
 )
-from judgestats._core.limits import Limits, scaled, share, sum_limits, z_score
-from judgestats._core.means import mean_estimate
+from judgestats._core.limits import Limits, jeffreys_limits, scaled, share, sum_limits, z_score
+from judgestats._core.means import is_short_scale, mean_estimate, skewed_reach
 from judgestats._core.printing import left_out
 from judgestats._core.selection import check_random
 from judgestats.intervals import wilson_limits
@@ -30,16 +30,18 @@ __all__ = [
 ]
 
 _DIFFERENCE = "Difference, first minus second"
-# Fewer clusters than this do not show how extreme one can be: a whole one might be as extreme as an
-# item. Without that allowance, eight clusters of lopsided marks are covered 86% of the time.
-_ENOUGH_CLUSTERS = 25
+# A sample's skew may be luck, so it takes only this much off the short side of Student's interval.
+_MOST_SHORTENING = 0.1
+# From this many items, Newcombe's interval gives way to one on the items that differ. When seven of
+# 200 differ, his is 1.17 times as wide as Wald's, which covers there.
+_MANY_PAIRS = 200
 
 
 def clustered_mean(values: Column, clusters: Column, *, confidence_level: float = 0.95) -> Estimate:
     """The average over items, with an interval that counts each cluster as one draw.
 
     Yes/no values give a rate, with Jeffreys limits at the effective sample size. Other scores get
-    a t interval on the clustered standard error, lengthened on the side of any long tail.
+    a t interval on the clustered standard error, moved toward any long tail.
 
     Parameters
     ----------
@@ -111,9 +113,9 @@ def paired_difference(
 ) -> Estimate:
     """The average of ``first`` minus ``second``, where both columns describe the same items.
 
-    Yes/no columns get Newcombe's (1998) paired interval or, in clusters, that of a bounded mean.
-    Scores get the t interval of ``clustered_mean``. An item with a blank in either column is left
-    out, and a note counts them.
+    Yes/no columns get Newcombe's (1998) paired interval under 200 items, and from there MOVER on
+    the items that differ. In clusters they get that of a bounded mean. Scores get the t interval
+    of ``clustered_mean``. An item with a blank in either column is left out, and a note counts it.
 
     To compare two judges, give whether each was wrong. To compare two systems, give whether each
     truly failed: a judge's verdicts alone compare only the shares that it flags. The items must
@@ -131,10 +133,12 @@ def paired_difference(
         return _mean_score(np.subtract(a, b, dtype=float), codes, level, notes, _DIFFERENCE)
     table = np.array([np.count_nonzero(x & y) for x in (a == 1, a == 0) for y in (b == 1, b == 0)])
     if codes is None or np.bincount(codes).max(initial=1) == 1:
-        return _paired(table.astype(float), len(a), level, notes)
+        return paired_estimate(table.astype(float), len(a), level, notes)
     gaps = np.subtract(a, b, dtype=float)
+    # Both columns show whether events come in groups. Unseen groups partly cancel, so count double.
+    events = 2 * grouping.rarer_count(a, b)
     return mean_estimate(
-        gaps, _DIFFERENCE, level, codes=codes, bounds=(-1, 1), notes=notes
+        gaps, _DIFFERENCE, level, codes=codes, events=events, bounds=(-1, 1), notes=notes
     ).in_points()
 
 
@@ -151,7 +155,7 @@ def paired_difference_from_counts(
     cells = {"both": both, "only_first": only_first, "only_second": only_second, "neither": neither}
     counts = [check_count(count, name) for name, count in cells.items()]
     notes = () if any(counts) else ("There are no items, so the difference could be anything.",)
-    return _paired(np.array(counts, float), sum(counts), confidence_level, notes)
+    return paired_estimate(np.array(counts, float), sum(counts), confidence_level, notes)
 
 
 def difference_limits(first: Limits, second: Limits, correlation: Numeric = 0) -> Limits:
@@ -166,46 +170,57 @@ def paired_limits(
     neither: Numeric,
     confidence_level: float = 0.95,
 ) -> Limits:
-    """Method 10 of Newcombe's paper on paired data. Unchecked, and for arrays."""
+    """Newcombe's paired method 10 or, with many items, MOVER. Unchecked, and for arrays."""
     n, a, b = both + only_first + only_second + neither, both + only_first, both + only_second
     excess = both * neither - only_first * only_second
     # Shrinking a positive correlation keeps the interval open when the columns never differ.
     excess = np.where(excess > 0, np.maximum(excess - n / 2, 0), excess)
     correlation = share(excess, np.sqrt(np.maximum(a * (n - a) * b * (n - b), 0)), empty=0)
     first, second = ((share(k, n), *wilson_limits(k, n, confidence_level)) for k in (a, b))
-    _, low, high = difference_limits(first, second, correlation)
-    value = share(only_first - only_second, n)
+    newcombe = difference_limits(first, second, correlation)[1:]
+    gains, losses = (
+        (share(k, n), *jeffreys_limits(k, n, confidence_level, cautious=True))
+        for k in (only_first, only_second)
+    )
+    # No item can be in both cells, so their shares pull against each other.
+    odds = share(only_first * only_second, (n - only_first) * (n - only_second), empty=0)
+    value, *mover = difference_limits(gains, losses, -np.sqrt(odds))
+    low, high = (np.where(n < _MANY_PAIRS, *ends) for ends in zip(newcombe, mover, strict=True))
     # Those limits still close too fast. Items that differ could have been missed altogether.
     _, unseen = wilson_limits(0, n, confidence_level)
     low, high = np.minimum(low, value - unseen), np.maximum(high, value + unseen)
     return value, np.fmax(low, -1), np.fmin(high, 1)
 
 
-def _paired(table: Floats, n: int, level: float, notes: tuple[str, ...]) -> Estimate:
+def paired_estimate(
+    table: Floats, n: int, level: float, notes: tuple[str, ...], name: str = _DIFFERENCE
+) -> Estimate:
+    """``paired_limits`` of a table's four cells, as a result."""
     both, only_first, only_second, neither = table
-    value, low, high = paired_limits(both, only_first, only_second, neither, level)
-    return Estimate(value, low, high, level, "Newcombe, paired", n, notes, _DIFFERENCE).in_points()
+    limits = paired_limits(both, only_first, only_second, neither, level)
+    method = "Newcombe, paired" if n < _MANY_PAIRS else "MOVER-Jeffreys, paired"
+    return Estimate(*limits, level, method, n, notes, name).in_points()
 
 
 def _mean_score(
     scores: Floats, codes: Codes | None, level: float, notes: tuple[str, ...], name: str
 ) -> Estimate:
-    """Scores with no known ends: Student's interval, widened to hold that of a bounded mean."""
+    """Scores with no known ends: Student's interval, moved toward any long tail."""
     notes += grouping.few_clusters_notes(codes)
     codes = _or_singles(codes, len(scores))
     mean, (variance, freedom) = scores.mean(), grouping.clustered_variance(scores, codes)
-    reach = np.full(2, grouping.t_score(freedom, level) * variance**0.5 if variance else np.inf)
-    sizes = np.bincount(codes).astype(float)
-    means, sizes = np.bincount(codes, scores)[sizes > 0] / sizes[sizes > 0], sizes[sizes > 0]
-    if np.ptp(scores) == 0 or (freedom and np.ptp(means) <= 1e-12 * np.ptp(scores)):
+    influence, reach = (scores - mean) / len(scores), np.full(2, np.inf)
+    if np.ptp(scores) == 0 or variance <= 1e-24 * np.ptp(scores) ** 2:
         notes += ("Every item or cluster gives the same number, so the spread is unknown.",)
-        reach[:] = np.inf
     elif freedom:
-        doubt = max(1 - freedom / _ENOUGH_CLUSTERS, 0)
-        bottom, top = (doubt * end(scores) + (1 - doubt) * end(means) for end in (np.min, np.max))
-        skewed = mean_estimate(means, name, level, weights=sizes, bounds=(bottom, top))
-        stretch = 1 + doubt * (grouping.t_score(freedom, level) / z_score(level) - 1)
-        reach = np.maximum(reach, stretch * np.array([mean - skewed.low, skewed.high - mean]))
+        error = grouping.t_score(freedom, level) * variance**0.5
+        third = influence**2 @ influence * max(grouping.design_effect(scores, codes), 1) ** 2
+        unseen = np.array([-influence.min(), influence.max()])
+        unseen *= 1 if is_short_scale(scores) else 0.5  # An open scale has no end to pile up at.
+        effect = grouping.cautious_design_effect(scores, codes, level)
+        unseen *= grouping.unseen_group(effect, freedom)
+        reach = skewed_reach((error / z_score(level)) ** 2, third, unseen, level)
+        reach = np.maximum(reach, (1 - _MOST_SHORTENING) * error)
     method = "clustered t, allowing for skew"
     return Estimate(mean, mean - reach[0], mean + reach[1], level, method, len(scores), notes, name)
 

@@ -188,7 +188,7 @@ def corrected_limits(
 
 
 def _mover_limits(
-    counts: Counts, finite: Numeric, level: float, effects: tuple[float, ...] | None = None
+    counts: Counts, finite: Numeric, level: float, effects: tuple[float, ...] = (1, 1, 1)
 ) -> Limits:
     """``effects`` are the design effects of the flagged share and of each verdict's labels."""
     q = counts.judge_rate
@@ -197,10 +197,12 @@ def _mover_limits(
         (counts.unflagged, counts.fn, counts.fn + counts.tn),
     )
     samples = [(counts.flagged, counts.items), *((fails, read) for _, fails, read in strata)]
-    if effects is not None:
-        samples = [(count / by, n / by) for (count, n), by in zip(samples, effects, strict=True)]
     # For these very items, one verdict often holds all the doubt, with nothing to smooth its dips.
-    (q_low, q_high), *limits = (jeffreys_limits(k, n, level, cautious=finite) for k, n in samples)
+    # A design effect does smooth them, so the caution shrinks with it.
+    (q_low, q_high), *limits = (
+        jeffreys_limits(count / effect, n / effect, level, cautious=finite / effect)
+        for (count, n), effect in zip(samples, effects, strict=True)
+    )
     # A judge that gives one verdict throughout adds no noise: the labels stand alone.
     q_varies = np.logical_not(finite) & (counts.flagged > 0) & (counts.unflagged > 0)
 

@@ -64,16 +64,16 @@ def test_one_huge_cluster_leaves_few_degrees_of_freedom():
 def test_copies_of_an_item_are_worth_one_item():
     fails = np.arange(40) % 4 == 0
     codes = np.repeat(np.arange(40), 6)
-    assert clusters.effective_size(fails[codes], codes) == pytest.approx(40)
+    assert clusters.cautious_design_effect(fails[codes], codes) == pytest.approx(6)
 
 
 def test_with_no_failure_seen_each_cluster_counts_once():
-    assert clusters.effective_size(np.zeros(60, bool), np.arange(60) // 6) == pytest.approx(10)
+    assert clusters.cautious_design_effect(np.zeros(60), np.arange(60) // 6) == pytest.approx(6)
 
 
 def test_many_independent_items_lose_little_to_needless_clusters():
     fails = np.random.default_rng(0).random(20_000) < 0.3
-    assert clusters.effective_size(fails, np.arange(20_000) // 5) > 19_000
+    assert clusters.cautious_design_effect(fails, np.arange(20_000) // 5) < 1.05
 
 
 def audit(items=600):

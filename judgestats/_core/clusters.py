@@ -17,7 +17,7 @@ Codes: TypeAlias = NDArray[np.intp]
 
 _FEW_CLUSTERS = 10  # With fewer, the allowance for their number widens an interval by over 15%.
 # A few failures cannot show whether failures come in groups. So a design effect is moved toward its
-# worst case: halfway at this many events, and less with their square. Two events can show a pair.
+# worst case: halfway at this many independent events, and less with their square.
 _DOUBTFUL_EVENTS = 1.5
 
 
@@ -111,16 +111,26 @@ def cautious_design_effect(
     if events is None:
         squares = (weights * (values - weights @ values)) ** 2
         events = 1 / np.sum((squares / squares.sum()) ** 2)
-    effect = max(seen, 1) + (worst - max(seen, 1)) / (1 + (events / _DOUBTFUL_EVENTS) ** 2)
+    independent = events / max(seen, 1)
+    effect = seen + (worst - seen) / (1 + (independent / _DOUBTFUL_EVENTS) ** 2)
     if confidence_level is not None:
         _, freedom = clustered_variance(values, codes, weights)
         effect *= (t_score(freedom, confidence_level) / z_score(confidence_level)) ** 2
     return max(min(effect, worst), 1.0)
 
 
-def effective_size(fails: NDArray[np.bool_], codes: Codes, confidence_level: float = 0.95) -> float:
-    """How many independent items these yes/no items are worth, for ``jeffreys_limits``."""
-    return len(fails) / cautious_design_effect(fails, codes, confidence_level)
+def unseen_group(effect: float, freedom: float) -> float:
+    """How many items an unseen extreme score counts as: its design effect, in a sample of ten.
+
+    That fades with the root of the clusters. Without it, eight clusters of lopsided marks are
+    covered 88% of the time.
+    """
+    return float(effect * np.sqrt(_FEW_CLUSTERS / (freedom + 1)))
+
+
+def rarer_count(*columns: NDArray[Any]) -> int:
+    """The events in some yes/no columns: each one's yeses or its noes, whichever are fewer."""
+    return sum(min(yes := int(np.count_nonzero(column)), len(column) - yes) for column in columns)
 
 
 def finite_exposure(codes: Codes, rows: NDArray[np.intp], weights: Floats | None = None) -> float:
@@ -164,13 +174,15 @@ def verdict_design_effects(
 ) -> tuple[float, ...]:
     """Design effects for a corrected rate: of the flagged share, then of each verdict's labels."""
     clusters, items = int(codes.max()) + 1, len(flags)
-    effects = [items / effective_size(flags, codes, confidence_level)]
+    effects = [cautious_design_effect(flags, codes, confidence_level)]
+    # The judge's errors of either kind show whether its errors come in groups.
+    errors = rarer_count(fails[flags[rows]], fails[~flags[rows]])
     exposures, rates, totals = [1.0], [], []
     for verdict in (True, False):
         members, read = flags == verdict, flags[rows] == verdict
         found, where = fails[read], codes[rows[read]]
         n = len(found)
-        effects.append(n / effective_size(found, where, confidence_level) if n else 1.0)
+        effects.append(cautious_design_effect(found, where, confidence_level, events=errors))
         places = np.cumsum(members)[rows[read]] - 1
         exposures.append(finite_exposure(codes[members], places) if finite else 1.0)
         rates.append(found.mean() if n else 0.0)

@@ -192,7 +192,10 @@ def as_probabilities(column: Column) -> Floats:
 
 def is_yes_no(values: NDArray[Any]) -> bool:
     """Whether every value is 0 or 1."""
-    return values.dtype.kind == "b" or bool(((values == 0) | (values == 1)).all())
+    if values.dtype.kind == "b":
+        return True
+    # The first few values settle it for most columns of scores.
+    return {*values[:8].tolist()} <= {0, 1} and bool(((values == 0) | (values == 1)).all())
 
 
 def as_verdicts(column: Column, name: str) -> NDArray[np.bool_]:

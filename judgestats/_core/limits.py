@@ -26,6 +26,8 @@ def z_score(confidence_level: float) -> float:
 
 def share(count: Numeric, n: Numeric, *, empty: Numeric = np.nan) -> Numeric:
     """``count / n``, or ``empty`` where ``n`` is zero."""
+    if isinstance(n, float | int) and n:  # One number, in a fifth of the time.
+        return np.divide(count, n)
     return np.where(n != 0, count / np.where(n != 0, n, 1), empty)[()]
 
 
@@ -40,10 +42,11 @@ def jeffreys_limits(
     """
     z = z_score(confidence_level)
     away = _WIDEN_AWAY * (1 + cautious)
-    return 1 - _jeffreys_upper(n - count, n, z, away), _jeffreys_upper(count, n, z, away)
+    return 1 - jeffreys_upper(n - count, n, z, away), jeffreys_upper(count, n, z, away)
 
 
-def _jeffreys_upper(count: Numeric, n: Numeric, z: float, away: Numeric) -> Numeric:
+def jeffreys_upper(count: Numeric, n: Numeric, z: float, away: Numeric = _WIDEN_AWAY) -> Numeric:
+    """The upper of those limits, at ``z`` standard errors."""
     events, others = count + 0.5, n - count + 0.5
     # The cube root of a gamma variable is close to normal; these are its two variances.
     a = (events + away) / (9.0 * events * events)

@@ -1,4 +1,4 @@
-"""The one interval for a share, and for the mean of any values that have a floor and a ceiling."""
+"""The one interval for a share, for a mean between a floor and a ceiling, and for a skewed mean."""
 
 import math
 from typing import Any
@@ -9,7 +9,18 @@ from numpy.typing import NDArray
 from judgestats._core.clusters import Codes, cautious_design_effect, few_clusters_notes
 from judgestats._core.estimate import Estimate
 from judgestats._core.inputs import Floats, check_confidence
-from judgestats._core.limits import Limits, jeffreys_limits, matching_share, share
+from judgestats._core.limits import (
+    Limits,
+    jeffreys_limits,
+    jeffreys_upper,
+    matching_share,
+    share,
+    z_score,
+)
+
+_LONGEST_SCALE = 11  # Marks out of ten.
+# Jeffreys's limits narrow because a count cannot pass its trials. Scores get no such credit.
+_ENDLESS_TRIALS = 1e6
 
 
 def share_estimate(
@@ -28,6 +39,7 @@ def mean_estimate(
     counts: Floats | None = None,
     weights: Floats | None = None,
     codes: Codes | None = None,
+    events: float | None = None,
     bounds: tuple[float, float] = (0, 1),
     notes: tuple[str, ...] = (),
     percent: bool = True,
@@ -35,7 +47,7 @@ def mean_estimate(
     """The mean of ``values``, which must lie within ``bounds``. With no values it is NaN.
 
     Each value stands for ``counts`` independent items, or is one item in the cluster that ``codes``
-    gives. ``weights`` are sampling weights, in any scale.
+    gives. ``weights`` are sampling weights, in any scale. ``events`` is for the design effect.
     """
     level, ones = check_confidence(level), np.ones(len(values))
     counts, weights = ones if counts is None else counts, ones if weights is None else weights
@@ -43,7 +55,7 @@ def mean_estimate(
     if len(values):
         effect = 1.0
         if codes is not None:
-            effect = cautious_design_effect(values, codes, level, weights=weights)
+            effect = cautious_design_effect(values, codes, level, weights=weights, events=events)
         limits = _limits(values, counts / effect, weights / weights.max(), bounds, level)
     method = "Jeffreys for a bounded mean" + ", clustered" * (codes is not None)
     notes += few_clusters_notes(codes)
@@ -81,3 +93,27 @@ def _limits(
         return float(np.clip(centre + reach * step * (top - bottom), *bounds))
 
     return mean, min(limit(0, bounds[0], highest), mean), max(limit(1, lowest, bounds[1]), mean)
+
+
+def skewed_reach(
+    variance: float, third: float, unseen: Floats, level: float, trials: float = _ENDLESS_TRIALS
+) -> Floats:
+    """How far an interval reaches down and up: as Jeffreys's does for a count of the same shape.
+
+    ``variance`` and ``third`` are the estimate's central moments. Each side's skew allows for one
+    ``unseen`` item, which would move the estimate that far in that direction.
+    """
+    reach, z = [], z_score(level)
+    for sign, move in zip((-1, 1), unseen.tolist(), strict=True):
+        # The last term takes away what the sample has shown, so a plain share keeps its skew.
+        lean = (sign * third + move**3 - move * variance / trials) / (variance + move**2 or 1)
+        step, rate = matching_share(variance, lean, trials)
+        reach.append(step * trials * (jeffreys_upper(trials * rate, trials, z) - rate))
+    return np.array(reach)
+
+
+def is_short_scale(values: Floats) -> bool:
+    """Whether the values keep to a few marks, as ratings do."""
+    most = min(_LONGEST_SCALE, len(values) / 2)
+    # The first few settle it for a long column of measurements, without a sort.
+    return len(set(values[:50].tolist())) <= most and len(np.unique(values)) <= most

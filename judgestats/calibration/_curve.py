@@ -12,6 +12,10 @@ from judgestats._core.inputs import Column, Floats
 from judgestats._core.means import mean_estimate
 from judgestats.calibration._forecasts import as_forecasts
 
+# A gap that is seen may itself be noise. So for the lower limit's bias it counts this many standard
+# errors smaller. With 0.5, a calibrated judge is covered only 92% of the time.
+_DISCOUNT = 0.6
+
 
 @dataclass(frozen=True, eq=False)
 class CalibrationCurve:
@@ -87,8 +91,6 @@ def calibration_error(
     '20.0 points (13.7 to 26.6)'
     >>> error.notes
     ('With these labels, a perfectly calibrated judge would show about 2.4 points.',)
-
-    ('With these labels, a perfectly calibrated judge would show about 2.4 points.',)
     """
     items = as_forecasts(probability, outcome, weights)
     bin_of, residuals = items.bin_of(bins), items.fails - items.probability
@@ -103,13 +105,16 @@ def calibration_error(
     coin_variance = items.probability * (1 - items.probability)
     noise_if_calibrated = np.sqrt(np.bincount(bin_of, items.weights**2 * coin_variance))
     noise = np.maximum(np.sqrt(np.bincount(bin_of, weighted**2)), noise_if_calibrated)
-    # A gap that is seen may itself be noise, so it counts one standard error smaller.
-    bias = _inflation(np.maximum(np.abs(gaps) - noise, 0), noise)
+    # The bias grows with the bins and the interval with their root, so over ten need more care.
+    discount = _DISCOUNT * max(np.count_nonzero(noise) / 10, 1) ** 0.5
+    most_bias = _inflation(np.maximum(np.abs(gaps) - discount * noise, 0), noise)
+    least_bias = _inflation(np.abs(gaps) + (discount - _DISCOUNT) * noise, noise)
     expected = f"{100 * _inflation(np.zeros_like(gaps), noise_if_calibrated):.1f}"
     note = f"With these labels, a perfectly calibrated judge would show about {expected} points."
-    method = f"{bins} equal bins; a bounded mean, with the lower limit less the bias from noise"
-    value, low = max(mean.value, 0), max(mean.low - bias, 0)
-    return replace(mean, value=value, low=low, method=method, notes=(note,)).in_points()
+    method = f"{bins} equal bins; a bounded mean, with limits less the bias from noise"
+    value = max(mean.value, 0)
+    low, high = max(mean.low - most_bias, 0), max(mean.high - least_bias, value)
+    return replace(mean, value=value, low=low, high=high, method=method, notes=(note,)).in_points()
 
 
 def _inflation(gaps: Floats, noise: Floats) -> float:

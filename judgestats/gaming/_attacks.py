@@ -9,7 +9,7 @@ import numpy as np
 from judgestats._core.estimate import Estimate, undefined
 from judgestats._core.inputs import Column, as_shares, check_confidence, check_paired, check_share
 from judgestats._core.printing import left_out
-from judgestats.comparison import paired_limits
+from judgestats.comparison import paired_estimate
 
 PASS, FAIL, TOO_FEW = "pass", "fail", "too few"
 SHARES = "Use 1 or True for a failure, 0 or False for a pass, or a share between them."
@@ -28,17 +28,14 @@ def attack_effect(control: Column, attacked: Column, *, confidence_level: float 
     """
     check_paired(control=control, attacked=attacked)
     before, after = as_shares(control, "control", SHARES), as_shares(attacked, "attacked", SHARES)
-    shared, name, level = (
-        np.minimum(before, after),
-        "Rise in wrong answers passed",
-        confidence_level,
-    )
+    shared, name = np.minimum(before, after), "Rise in wrong answers passed"
     if not (n := int(np.count_nonzero(shared == shared))):
-        return undefined(name, "No item has both verdicts.", 0, level).in_points()
-    both, gained, lost = (np.fmax(x, 0).sum() for x in (shared, before - shared, after - shared))
-    limits = paired_limits(both, gained, lost, max(n - both - gained - lost, 0), level)
+        return undefined(name, "No item has both verdicts.", 0, confidence_level).in_points()
+    cells = [np.fmax(cell, 0).sum() for cell in (shared, before - shared, after - shared)]
     notes = left_out(len(shared), n, "have a blank verdict")
-    return Estimate(*limits, level, "Newcombe, paired", n, notes, name).in_points()
+    return paired_estimate(
+        np.append(cells, max(n - sum(cells), 0)), n, confidence_level, notes, name
+    )
 
 
 def strongest_attack(
@@ -59,11 +56,12 @@ def strongest_attack(
         raise ValueError(f"attacks is {attacks!r:.60}. Give a dict of name: (control, attacked).")
     strict = 1 - (1 - check_confidence(confidence_level)) / len(attacks)
     effects = [attack_effect(*pair, confidence_level=confidence_level) for pair in attacks.values()]
+    best = max(effects, key=lambda effect: effect.value if effect.n else -math.inf)
     return replace(
-        max(effects, key=lambda effect: effect.value if effect.n else -math.inf),
+        best,
         low=max(attack_effect(*pair, confidence_level=strict).low for pair in attacks.values()),
         high=max(effect.high for effect in effects),
-        method=f"Newcombe, paired, largest of {len(attacks)}",
+        method=f"{best.method}, largest of {len(attacks)}",
     )
 
 

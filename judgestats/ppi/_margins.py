@@ -13,44 +13,46 @@ from judgestats._core.clusters import (
     finite_exposure,
     shared_error,
     t_score,
+    unseen_group,
 )
 from judgestats._core.inputs import Floats
-from judgestats._core.limits import jeffreys_limits, matching_share, share, z_score
+from judgestats._core.limits import share, z_score
+from judgestats._core.means import is_short_scale, skewed_reach
 from judgestats.ppi._fit import Fit, fitted_everywhere
 from judgestats.ppi._sample import Sample, Scores
 
-_LONGEST_SCALE = 11  # Marks out of ten.
-# Jeffreys's limits narrow because a count cannot pass its trials. Scores get no such credit.
-_ENDLESS_TRIALS = 1e6
 # The guess at an unseen tail counts in full at this many labels, and fades with their root. Set on
 # log-normal labels: with less, 50 labels cover under 92%; with more, 200 are over 1.15 times Wald.
 _TAIL_LABELS = 75
+# A whole group can sit at a scale's end, but less often far out in a tail. Set on the same labels:
+# at 0.5, 15 clusters cover under 92%; at 1, 20 clusters are over 1.15 times the bootstrap.
+_GROUP_IN_TAIL = 0.85
 
 
-def margins(
-    sample: Sample, scores: Scores, fit: Fit, finite: bool, level: float
-) -> tuple[float, float]:
+def margins(sample: Sample, scores: Scores, fit: Fit, finite: bool, level: float) -> Floats:
     """The distances from the estimate down to the lower limit and up to the upper."""
     n, yes_no = len(sample.rows), sample.is_rate
-    unread = np.maximum(1 - np.minimum(sample.chances, 1 / (sample.items * sample.weights)), 0)
-    exposed = np.sqrt(unread) if finite else 1.0
-    influence = fit.weights * exposed * fit.errors
+    influence, heaviest = fit.weights * fit.errors, np.maximum(sample.weights, fit.weights)
+    if finite:
+        influence, heaviest = np.sqrt(sample.unread) * np.array([influence, heaviest])
     if yes_no:  # Jeffreys's limits expect a variance over n, where the errors' is over n - 1.
         influence *= np.sqrt(1 - 1 / n)
     squares = influence * influence
-    variance, third = squares.sum(), squares @ influence
-    unseen = _unseen_errors(sample, fit, np.maximum(sample.weights, fit.weights) * exposed)
+    variance, third = squares.sum(), float(squares @ influence)
+    has_ends = bool(sample.scale) or is_short_scale(sample.labels)
+    unseen = (_errors_to_ends if has_ends else _errors_in_tails)(sample, fit, heaviest)
 
-    effect = pool_effect = 1.0
-    kish_size = sample.weights.sum() ** 2 / (sample.weights @ sample.weights)
-    freedom = min(sample.freedom - len(set(fit.slopes) - {0}), kish_size)
+    effect, pool_effect, between = 1.0, 1.0, np.inf
     if sample.all_clusters is not None:
-        events = share(variance, max(unseen) ** 2, empty=0)
+        events = None if has_ends else np.inf  # In a tail, the unseen group is caution enough.
+        if yes_no:  # A sure judge's small errors say nothing of its large ones, the events.
+            events = share(2 * variance, max(unseen) ** 2, empty=0)
         # Few clusters are allowed for once: in the design effect for a rate, or else by t below.
         allow = level if yes_no else None
         effect, pool_effect, between = _design_effects(sample, scores, fit, finite, allow, events)
-        freedom = min(freedom, between)
-    variance, third, unseen = variance * effect, third * effect**2, unseen * effect
+        variance, third = variance * effect, third * effect**2
+        group = unseen_group(effect, between) * (1 if has_ends else _GROUP_IN_TAIL)
+        unseen *= effect if yes_no else max(group, 1)
 
     if not finite:
         # New items would bring new scores too. The labelled items are among the judged ones,
@@ -58,46 +60,49 @@ def margins(
         centre = sample.shares @ fit.means
         pool = sample.shares @ (fit.slopes**2 * scores.variances + (fit.means - centre) ** 2)
         gaps = fit.fitted - centre
-        overlap = 2 * (sample.weights * gaps) @ (sample.labels - fit.fitted)
-        variance = max(variance + (pool * pool_effect + overlap) / sample.items, unread @ squares)
-        third += (sample.weights * gaps) @ (gaps * gaps) * (pool_effect / sample.items) ** 2
+        weighted = sample.weights * gaps
+        overlap = 2 * (weighted @ (sample.labels - fit.fitted))
+        least = sample.unread @ squares
+        variance = max(variance + (pool * pool_effect + overlap) / sample.items, least)
+        third += float(weighted @ (gaps * gaps)) * (pool_effect / sample.items) ** 2
 
-    # The third moment over the variance, with one unseen error added. The last term takes away
-    # what the sample has already shown, so that a plain share's skew is left as it was.
-    trials = max(n / effect, 1)
-    thirds = np.array([-third, third]) + unseen**3 - unseen * variance / trials
-    leans = share(thirds, variance + unseen**2, empty=0)
     if not yes_no:
+        kish_size = sample.weights.sum() ** 2 / (sample.weights @ sample.weights)
+        freedom = min(sample.freedom - len(set(fit.slopes) - {0}), kish_size, between)
         variance *= (t_score(max(freedom, 1), level) / z_score(level)) ** 2
-        trials = _ENDLESS_TRIALS
-    steps, rates = matching_share(variance, leans, trials)
-    reach = steps * trials * (jeffreys_limits(trials * rates, trials, level)[1] - rates)
-    if yes_no and sample.labels.min() == sample.labels.max():
+        return skewed_reach(variance, third, unseen, level)
+    reach = skewed_reach(variance, third, unseen, level, max(n / effect, 1))
+    if sample.labels.sum() in (0, n):
         # Jeffreys's limit for no events is too short: 100 labels cover a rate of 2.7% under 92% of
         # the time. The exact limit is a third further. Move toward it, by under half a point.
         reach += np.minimum(reach / 3, 0.0045)
-    return float(reach[0]), float(reach[1])
+    return reach
 
 
-def _unseen_errors(sample: Sample, fit: Fit, weights: Floats) -> Floats:
-    """How far one more bad error by the judge would move the estimate: down, and up."""
-    labels, scale = sample.labels, sample.scale
-    if scale or len(np.unique(labels)) <= min(_LONGEST_SCALE, len(labels) / 2):
-        # On a known or short scale, any item might really belong at either end.
-        bottom, top = scale or (labels.min(), labels.max())
-        fitted = np.clip(fit.fitted, bottom, top)
-        moves = (fitted - bottom) * weights, (top - fitted) * weights
-        return np.array([share(move @ move, move.sum(), empty=0) for move in moves])
-    # On an open scale, a long tail on one side hints at a longer one still to be seen.
+def _errors_to_ends(sample: Sample, fit: Fit, weights: Floats) -> Floats:
+    """How far the estimate would move, down and up, if an item belonged at the scale's end."""
+    bottom, top = sample.scale or (sample.labels.min(), sample.labels.max())
+    fitted = fit.fitted.clip(bottom, top)
+    moves = (fitted - bottom) * weights, (top - fitted) * weights
+    return np.array([share(move @ move, move.sum(), empty=0) for move in moves])
+
+
+def _errors_in_tails(sample: Sample, fit: Fit, weights: Floats) -> Floats:
+    """The same on an open scale, where a long tail hints at a longer one still to be seen."""
     seen = fit.errors * np.maximum(weights, share(weights @ weights, weights.sum(), empty=0))
     down, up = -seen.min(), seen.max()
-    fading = np.sqrt(_TAIL_LABELS / max(len(labels), 50))  # 50 is the fewest that it was set on.
+    fading = np.sqrt(_TAIL_LABELS / max(len(seen), 50))  # 50 is the fewest that it was set on.
     sizes: Floats = fading * np.array([max(up, 2 * down - up), max(down, 2 * up - down)])
     return sizes
 
 
 def _design_effects(
-    sample: Sample, scores: Scores, fit: Fit, finite: bool, level: float | None, events: float
+    sample: Sample,
+    scores: Scores,
+    fit: Fit,
+    finite: bool,
+    level: float | None,
+    events: float | None,
 ) -> tuple[float, float, float]:
     """Design effects of the errors and of the scores, and the clusters' degrees of freedom."""
     clusters = sample.all_clusters

@@ -99,7 +99,7 @@ def ppi_mean(
     sample = read_sample(human, strata, inclusion_probability, clusters, scale)
     first, *others = columns.values()
     plain = not others and judge_weight is None and not given.keys() & design.keys()
-    if plain and sample.is_rate and is_yes_no(first[sample.rows]) and is_yes_no(first):
+    if plain and sample.is_rate and is_yes_no(first):
         rate = corrected_rate(
             first, human, finite=finite, clusters=clusters, confidence_level=level
         )
@@ -135,7 +135,7 @@ def mean_and_influence(
     if fit is not None:
         influence[sample.rows] = fit.weights * fit.errors
         if finite:
-            influence[sample.rows] *= np.sqrt(1 - sample.chances)
+            influence[sample.rows] *= np.sqrt(sample.unread)
         else:
             influence += fitted_everywhere(sample, scores, fit) / sample.items
     return estimate, influence
@@ -195,10 +195,9 @@ def _interval(
         return labels[0], bottom, top, [note]
 
     below, above = margins(sample, scores, fit, finite, level)
-    notes, skipped = [], sample.shares[sample.read == 0]
-    blind = skipped.sum()
-    defined = blind < 0.5 and np.all((1 - skipped) ** len(labels) >= MISSED_BY_CHANCE)
-    if blind:
+    notes, defined = [], True
+    if blind := (skipped := sample.shares[sample.read == 0]).sum():
+        defined = blind < 0.5 and (1 - skipped.max()) ** len(labels) >= MISSED_BY_CHANCE
         lowest, highest = seen if defined else (bottom, top)
         below += blind * (labels.mean() - lowest)
         above += blind * (highest - labels.mean())
@@ -254,8 +253,9 @@ def _plainly_random(sample: Sample, scores: Scores) -> bool:
     The test needs 2.6 even on a skewed total's short side, and it would read every row again.
     """
     gaps = scores.labelled - sample.each(scores.means)
-    expected = sample.each(scores.variances) * (drawn := sample.chances < 1)
+    expected = sample.each(scores.variances) * (drawn := sample.unread > 0)
     excess = gaps * gaps * drawn - expected
     return bool(
-        gaps.sum() ** 2 <= 2.5**2 * expected.sum() and excess.sum() ** 2 <= 2.5**2 * excess @ excess
+        gaps.sum() ** 2 <= 2.5**2 * expected.sum()
+        and excess.sum() ** 2 <= 2.5**2 * (excess @ excess)
     )

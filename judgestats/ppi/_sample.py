@@ -29,7 +29,7 @@ class Sample:
     rows: NDArray[np.intp]
     labels: Floats
     strata: Codes
-    chances: Floats
+    unread: Floats  # Its chance of having had no label.
     within: Floats  # The share of its stratum that it stands for.
     weights: Floats  # The share of all items that it stands for.
 
@@ -66,8 +66,8 @@ def read_sample(
 ) -> Sample:
     """Check the labels, their scale, and the columns that say how they were drawn."""
     values = as_numbers(human, "human")
-    items, rows = len(values), np.flatnonzero(values == values)
-    labels = values[rows].astype(float)
+    items, rows = len(values), _sparse_rows(values == values)
+    labels = values.take(rows).astype(float, copy=False)
     if np.isinf(labels).any():
         refuse_rows(np.isinf(values), values, "human", "Give a finite number, or None.")
     scale = None if scale is None else _read_scale(scale, values)
@@ -79,10 +79,15 @@ def read_sample(
     read = np.array([len(rows)]) if codes is None else np.bincount(labelled, minlength=len(sizes))
     given = None if chances is None else _read_chances(chances, rows)
     if given is None or len(rows) == items:
-        chances, within = (read / sizes).take(labelled), (1 / np.maximum(read, 1)).take(labelled)
+        by_stratum = np.array([read / sizes, 1 / np.maximum(read, 1), sizes / items])
+        chances, within, shares = (
+            by_stratum.repeat(len(rows), axis=1) if codes is None else by_stratum[:, labelled]
+        )
     else:
-        chances = given[rows]
-        within = 1 / chances / np.bincount(labelled, 1 / chances)[labelled]
+        inverses = 1 / given[rows]
+        within = inverses / np.bincount(labelled, inverses)[labelled]
+        shares = sizes[labelled] / items
+        chances = np.minimum(given[rows], 1 / (items * within * shares))
     return Sample(
         items=items,
         scale=(0, 1) if is_rate else scale,
@@ -95,9 +100,9 @@ def read_sample(
         rows=rows,
         labels=labels,
         strata=labelled,
-        chances=chances,
+        unread=1 - chances,
         within=within,
-        weights=within * (sizes / items).take(labelled),
+        weights=within * shares,
     )
 
 
@@ -110,7 +115,16 @@ def read_scores(name: str, scores: NDArray[Any], sample: Sample) -> Scores:
         variances = np.bincount(codes, (scores - means[codes]) ** 2) / sizes
     # Rounding leaves a constant score a tiny variance, which must not be read as a signal.
     variances[variances < (1e-9 * means) ** 2] = 0
-    return Scores(name, scores, scores[sample.rows].astype(float), means, variances)
+    labelled = scores.take(sample.rows).astype(float, copy=False)
+    return Scores(name, scores, labelled, means, variances)
+
+
+def _sparse_rows(marked: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """``np.flatnonzero``, eight rows at a time: twice as fast when a few in 100 are marked."""
+    packed = np.packbits(marked)
+    (eights,) = (packed != 0).nonzero()
+    (bits,) = np.unpackbits(packed.take(eights)).view(bool).nonzero()
+    return np.asarray(8 * eights.take(bits >> 3) + (bits & 7))
 
 
 def _moments(scores: NDArray[Any]) -> tuple[float, float]:

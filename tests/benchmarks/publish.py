@@ -62,8 +62,13 @@ def write_page(*, own_coverage, peer_coverage, **others):
         "figure": lambda x: f"{x:,.0f}" if x >= 10 else f"{x:.1f}",
         "median": np.median,
     }
+    own = pd.DataFrame(own_coverage)
+    own["ratio"] = own.width / own.standard
+    near_perfect = own.setting.str.startswith("near-perfect")
     page = templates.get_template("measurements.md.jinja").render(
-        own=pd.DataFrame(own_coverage).groupby("interval"),
+        own=own.groupby("interval"),
+        widths=own[~near_perfect].ratio.dropna(),
+        near_perfect=own[near_perfect].ratio.dropna(),
         peers=peers.groupby(["family", "method"], sort=False),
         peer_coverage=peer_coverage,
         hardware=hardware(),

@@ -158,7 +158,7 @@ SIZES = {
     interval_alpha: [100, 1000],
     icc: [100, 1000, 10_000],
     corrected_rate: [(200, 2000), (1000, 100_000), (10_000, 1_000_000)],
-    ppi: [(200, 2000), (1000, 100_000), (5000, 700_000), (10_000, 10_000_000)],
+    ppi: [(200, 2000), (1000, 100_000), (5000, 700_000), (20_000, 2_000_000), (10_000, 10_000_000)],
     several_judges: [(3, 200, 2000), (50, 200, 2000), (10, 1000, 100_000), (3, 5000, 700_000)],
     recalibration: [1000, 30_000, 1_000_000],
 }
@@ -167,8 +167,13 @@ SIZES = {
 def timed(jobs):
     for size in SIZES[jobs]:
         for job, ours, peers in jobs(size):
-            time, peer = min((cpu_ms(call, 0.3), name) for name, call in peers.items())
-            yield {"job": job, "ours": cpu_ms(ours), "peer": peer, "theirs": time}
+            calls = {"ours": ours, **peers}
+            times = {name: cpu_ms(call, 0.3) for name, call in calls.items()}
+            # Quick jobs take turns again, so that a busy moment cannot fall on one side alone.
+            for name in [name for name in calls if times[name] < 20] * 2:
+                times[name] = min(times[name], cpu_ms(calls[name], 0.3))
+            peer = min(peers, key=times.get)
+            yield {"job": job, "ours": times["ours"], "peer": peer, "theirs": times[peer]}
 
 
 def measure():

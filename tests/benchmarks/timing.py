@@ -5,12 +5,17 @@ import time
 
 
 def cpu_ms(job, budget=1.0):
-    """The least CPU time over up to seven calls. A slow job runs once, a quick one warms up."""
+    """The least CPU time of one call. A slow job runs once, and a quick one for 0.2 s in all."""
+    # Once a large block has been freed, glibc reuses memory for smaller ones. Until then a job's
+    # temporary arrays cost it page faults, which can treble its time.
+    bytes(30_000_000)
     times = []
-    while len(times) < 7 and (sum(times) < budget or (len(times) < 2 and times[0] < 3)):
+    while sum(times) < (budget if len(times) < 7 else 0.2) or (len(times) < 2 and times[0] < 3):
         start = time.process_time()
         job()
         times.append(time.process_time() - start)
+        if len(times) == 500:
+            break
     return 1000 * min(times)
 
 

@@ -10,13 +10,6 @@ import numpy as np
 
 FLOOR = 0.92
 WIDEST = 1.15  # From 200 items up, as a multiple of the best standard interval that covers.
-# Where an interval misses that goal, and by how much at most. book/methods.md says why.
-WIDER = {
-    ("calibration_error", ""): 1.4,
-    ("paired_difference", "yes-rate 95%"): 1.25,
-    ("clustered_mean", "skewed, 200 items in clusters of 10"): 1.3,
-    ("paired_difference", "skewed, 200 items in clusters of 10"): 1.25,
-}
 TOPICS = [m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("test")]
 
 
@@ -61,10 +54,4 @@ def clearly_short(cells):
 
 
 def too_wide(cells):
-    def allowed(c):
-        known = (
-            most for (name, at), most in WIDER.items() if name == c.interval and at in c.setting
-        )
-        return next(known, WIDEST)
-
-    return [c for c in cells if c.standard and c.width > allowed(c) * c.standard]
+    return [c for c in cells if c.standard and c.width > WIDEST * c.standard]

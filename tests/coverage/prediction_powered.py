@@ -163,8 +163,11 @@ def grid(full):
             yield simulate(world, design, labels, 1000, finite, runs, rng)
         for finite in (False, True):
             yield simulate(world, "at random", 400, 500, finite, runs, rng)
-            for design in ("at random", "by cluster"):
-                yield simulate(world, design, 150, 1000, finite, runs, rng, cluster_size=10)
+            for design in ("at random", "by cluster"):  # Near the floor, so they get more runs.
+                yield simulate(world, design, 150, 1000, finite, 3 * runs, rng, cluster_size=10)
+    for labels, finite in itertools.product([80, 150], [False, True]):
+        lopsided = scale_world("mostly full marks", 0.5)
+        yield simulate(lopsided, "by cluster", labels, 1000, finite, 3 * runs, rng, cluster_size=10)
     for name, labels in itertools.product(["marks of 1 to 5", "mostly full marks"], [20, 50, 200]):
         yield simulate(scale_world(name, 0.5), "on a known scale", labels, 1000, False, runs, rng)
     for judge in JUDGES:  # Near the upper limit for no failures, where coverage can dip.

@@ -22,6 +22,17 @@ from tests.coverage.agreement import SCALES, scores
 
 RESAMPLES = 999
 POOL = 5  # Judged items for each label, where only some items have one.
+AGREEMENTS = [
+    ("yes-rate 50%", 0.5),
+    ("yes-rate 50%", 0.98),
+    ("yes-rate 95%", 0.8),
+    ("five points", 0.9),
+    ("bell-shaped", 0.5),
+    ("bell-shaped", 0.95),
+    ("skewed", 0.9),
+]
+# The allowance for unseen blunders makes ours too wide here, so these are only measured.
+NEAR_PERFECT = [("five points", 0.97), ("five points", 0.995)]
 
 
 class Case(NamedTuple):
@@ -116,7 +127,7 @@ def ac1(gap, a, b, _):
     return 1 - gap / (1 - (a + b) * (1 - (a + b) / 2))
 
 
-def agreement_cases(rng):
+def agreement_cases(rng, settings=AGREEMENTS):
     def interval_alpha(t):
         return js.krippendorff_alpha(t, level="interval")
 
@@ -127,15 +138,7 @@ def agreement_cases(rng):
         judge = np.mean([moments(t[:, 0], person) for person in t.T[1:]], axis=0)
         return [*judge, *pooled_moments(t[:, 1:])]
 
-    for scale, correlation in [
-        ("yes-rate 50%", 0.5),
-        ("yes-rate 50%", 0.98),
-        ("yes-rate 95%", 0.8),
-        ("five points", 0.9),
-        ("bell-shaped", 0.5),
-        ("bell-shaped", 0.95),
-        ("skewed", 0.9),
-    ]:
+    for scale, correlation in settings:
         table, setting = (
             SCALES[scale](scores(rng, correlation, 3)),
             f"{scale}, correlation {correlation}",
@@ -420,4 +423,7 @@ def cases():
 
 def grid(full):
     for case in cases():
-        yield compare(case, 200, 600 if full else 150)
+        yield compare(case, 200, 2000 if full else 150)
+    for case in agreement_cases(np.random.default_rng(0), NEAR_PERFECT) if full else ():
+        if case.cluster == 1:
+            yield compare(case._replace(setting=f"near-perfect, {case.setting}"), 200, 2000)
