@@ -41,10 +41,10 @@ def factorise(column: Column, name: str) -> tuple[NDArray[Any], NDArray[Any]]:
     values: Any = column if isinstance(column, list) else as_column(column, name)
     if (kind := "O" if isinstance(values, list) else values.dtype.kind) in "biufU":
         values = np.ascontiguousarray(values)
-        seen = np.unique(values[:: len(values) // 512 + 1])  # A quick guess at the labels.
-        if len(seen := seen[seen == seen]) <= _FEW:
+        glimpse = {*values[:: len(values) // 256 + 1].tolist()}  # A quick guess at the labels.
+        if len(seen := np.array(sorted(x for x in glimpse if x == x), values.dtype)) <= _FEW:
             codes = _from_matches((values == label for label in seen), len(values))
-            if not ((missed := values[codes == BLANK]) == missed).any():
+            if np.count_nonzero(codes != BLANK) == np.count_nonzero(values == values):
                 return codes, seen.astype(object) if kind == "U" else seen
         if kind in "iu" and 0 <= values.min() <= values.max() <= 4 * len(values):
             used = np.bincount(values.astype(np.intp, copy=False)) > 0  # These need no sorting.
@@ -63,5 +63,5 @@ def factorise(column: Column, name: str) -> tuple[NDArray[Any], NDArray[Any]]:
 def _from_matches(matches: Iterable[NDArray[np.bool_]], length: int) -> NDArray[np.int8]:
     codes = np.full(length, BLANK, np.int8)
     for place, match in enumerate(matches, 1):
-        codes += match * np.int8(place)
+        codes += match.view(np.int8) * place
     return codes

@@ -65,7 +65,7 @@ def check_share(value: Numeric, name: str) -> Numeric:
 
 def check_between(value: object, name: str, low: float, high: float, example: str) -> float:
     """``value`` as a float, if it lies strictly between ``low`` and ``high``."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not low < float(value) < high:
+    if type(value) is bool or not isinstance(value, float | Real) or not low < float(value) < high:
         raise ValueError(
             f"{name} is {_plain(value)!r}. Give a number between {low:g} and {high:g}, such as "
             f"{example}."

@@ -17,11 +17,12 @@ Limits: TypeAlias = tuple[Numeric, Numeric, Numeric]  # A value, its lower limit
 # nearer end of the scale and for one that moves toward it. With 0 and 0 the corrected rate's
 # coverage dips to 91% when a few failures are expected; 1/4 and 1/4 would give the mid-p interval.
 _WIDEN_AWAY, _WIDEN_TOWARD = 0.125, 0.5
+_NORMAL = NormalDist()
 
 
 def z_score(confidence_level: float) -> float:
     """How many standard errors each side give this confidence: 1.96 for 0.95."""
-    return -NormalDist().inv_cdf((1 - check_confidence(confidence_level)) / 2)
+    return -_NORMAL.inv_cdf((1 - check_confidence(confidence_level)) / 2)
 
 
 def share(count: Numeric, n: Numeric, *, empty: Numeric = np.nan) -> Numeric:

@@ -37,20 +37,20 @@ def fit_lines(sample: Sample, scores: Scores, judge_weight: float | None) -> Fit
     gaps, rises = scores.labelled - each(score_means), sample.labels - each(label_means)
     shifts = scores.means - score_means
 
-    slopes, weights, leverage = np.full(len(shares), judge_weight), sample.weights, 0 * gaps
+    slopes, weights, leverage = np.full(len(shares), judge_weight), sample.weights, np.zeros(1)
     if judge_weight is None:
-        covariances = sample.means(gaps * rises)
-        own, common = _precisions(sample, sample.means(gaps**2), scores.variances)
+        covariances, squares = sample.means(gaps * rises), gaps * gaps
+        own, common = _precisions(sample, sample.means(squares), scores.variances)
         slopes = np.where(own > 0, own * covariances, common * (shares @ covariances))
         tilts = own * shifts + common * (shares @ (shifts * (own == 0)))
         weights = weights * (1 + each(tilts) * gaps)
-        leverage = sample.within * gaps**2 * each(np.where(own > 0, own, common * shares))
+        leverage = sample.within * squares * each(np.where(own > 0, own, common * shares))
 
     residuals = rises - each(slopes) * gaps
-    # Dividing by the root of 1 - hat value is HC2. The slope's leverage counts again, as in HC3,
-    # but at most doubles a variance: one far-out score would otherwise decide the width alone.
-    hat_values = sample.within + leverage
-    errors = residuals / np.sqrt(np.maximum(1 - hat_values, 1e-6) * np.maximum(1 - leverage, 0.5))
+    # The hat value is within + leverage, and dividing by the root of 1 minus it is HC2. Leverage
+    # counts again, as in HC3, but at most doubles a variance, or one far-out score would decide it.
+    free = 1 - leverage
+    errors = residuals / np.sqrt(np.maximum(free - sample.within, 1e-6) * np.maximum(free, 0.5))
     if (alone := sample.read == 1).any():  # Such a label lies on its line, so it borrows a spread.
         errors[alone[sample.strata]] = sample.labels.std()
     means = label_means + slopes * shifts

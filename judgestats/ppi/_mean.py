@@ -253,9 +253,9 @@ def _plainly_random(sample: Sample, scores: Scores) -> bool:
     The test needs 2.6 even on a skewed total's short side, and it would read every row again.
     """
     gaps = scores.labelled - sample.each(scores.means)
-    expected = sample.each(scores.variances) * (drawn := sample.unread > 0)
-    excess = gaps * gaps * drawn - expected
+    drawn = sample.read < np.rint(sample.shares * sample.items)
+    excess = (gaps * gaps - sample.each(scores.variances)) * sample.each(drawn)
     return bool(
-        gaps.sum() ** 2 <= 2.5**2 * expected.sum()
+        gaps.sum() ** 2 <= 2.5**2 * ((scores.variances * drawn) @ sample.read)
         and excess.sum() ** 2 <= 2.5**2 * (excess @ excess)
     )

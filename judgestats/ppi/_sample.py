@@ -66,12 +66,13 @@ def read_sample(
 ) -> Sample:
     """Check the labels, their scale, and the columns that say how they were drawn."""
     values = as_numbers(human, "human")
-    items, rows = len(values), _sparse_rows(values == values)
+    items, rows = len(values), np.flatnonzero(values == values)
     labels = values.take(rows).astype(float, copy=False)
-    if np.isinf(labels).any():
+    yes_no = is_yes_no(labels)
+    if not yes_no and np.isinf(labels).any():
         refuse_rows(np.isinf(values), values, "human", "Give a finite number, or None.")
     scale = None if scale is None else _read_scale(scale, values)
-    is_rate = scale in (None, (0, 1)) and len(rows) > 0 and is_yes_no(labels)
+    is_rate = scale in (None, (0, 1)) and len(rows) > 0 and yes_no
 
     codes = None if strata is None else group_codes(strata, "strata")
     labelled = np.zeros(len(rows), np.intp) if codes is None else codes[rows]
@@ -79,15 +80,16 @@ def read_sample(
     read = np.array([len(rows)]) if codes is None else np.bincount(labelled, minlength=len(sizes))
     given = None if chances is None else _read_chances(chances, rows)
     if given is None or len(rows) == items:
-        by_stratum = np.array([read / sizes, 1 / np.maximum(read, 1), sizes / items])
-        chances, within, shares = (
+        each = 1 / np.maximum(read, 1)
+        by_stratum = np.array([1 - read / sizes, each, each * (sizes / items)])
+        unread, within, weights = (
             by_stratum.repeat(len(rows), axis=1) if codes is None else by_stratum[:, labelled]
         )
     else:
         inverses = 1 / given[rows]
         within = inverses / np.bincount(labelled, inverses)[labelled]
-        shares = sizes[labelled] / items
-        chances = np.minimum(given[rows], 1 / (items * within * shares))
+        weights = within * sizes[labelled] / items
+        unread = 1 - np.minimum(given[rows], 1 / (items * weights))
     return Sample(
         items=items,
         scale=(0, 1) if is_rate else scale,
@@ -100,9 +102,9 @@ def read_sample(
         rows=rows,
         labels=labels,
         strata=labelled,
-        unread=1 - chances,
+        unread=unread,
         within=within,
-        weights=within * shares,
+        weights=weights,
     )
 
 
@@ -117,14 +119,6 @@ def read_scores(name: str, scores: NDArray[Any], sample: Sample) -> Scores:
     variances[variances < (1e-9 * means) ** 2] = 0
     labelled = scores.take(sample.rows).astype(float, copy=False)
     return Scores(name, scores, labelled, means, variances)
-
-
-def _sparse_rows(marked: NDArray[np.bool_]) -> NDArray[np.intp]:
-    """``np.flatnonzero``, eight rows at a time: twice as fast when a few in 100 are marked."""
-    packed = np.packbits(marked)
-    (eights,) = (packed != 0).nonzero()
-    (bits,) = np.unpackbits(packed.take(eights)).view(bool).nonzero()
-    return np.asarray(8 * eights.take(bits >> 3) + (bits & 7))
 
 
 def _moments(scores: NDArray[Any]) -> tuple[float, float]:
