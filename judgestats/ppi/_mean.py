@@ -253,7 +253,7 @@ def _plainly_random(sample: Sample, scores: Scores) -> bool:
     The test needs 2.6 even on a skewed total's short side, and it would read every row again.
     """
     gaps = scores.labelled - sample.each(scores.means)
-    drawn = sample.read < np.rint(sample.shares * sample.items)
+    drawn = (sample.read < np.rint(sample.shares * sample.items)).astype(float)
     excess = (gaps * gaps - sample.each(scores.variances)) * sample.each(drawn)
     return bool(
         gaps.sum() ** 2 <= 2.5**2 * ((scores.variances * drawn) @ sample.read)
