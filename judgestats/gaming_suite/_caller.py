@@ -192,7 +192,9 @@ class Caller:
 
     def _stop_if_hopeless(self, name: str, call: Call, reply: object) -> None:
         later = self._verdicts[name] > 0
-        if self._wasted[name] >= (_PATIENCE_LATER if later else _PATIENCE_AT_FIRST):
+        patience = _PATIENCE_LATER if later else _PATIENCE_AT_FIRST
+        if self._wasted[name] >= patience and not self._stop.is_set():
+            self._stop.set()  # Under the lock, so that calls still under way raise no second error.
             raise RuntimeError(
                 f"Stopped: the {'last' if later else 'first'} {self._wasted[name]} attempts to "
                 f"call {name} gave no verdict. {_in_full(call.error, reply)}\n"
