@@ -31,7 +31,7 @@ def plain_text(summary: Summary) -> str:
         if (column := about.get(f"{rater}_column")) and summary.is_rate:
             lines.append(f"Read as failures from {who}: {', '.join(column['failures']) or 'none'}")
     if (encoding := (about.get("input") or {}).get("encoding")) not in (None, "utf-8", "ascii"):
-        lines.append(f"Text read as {encoding}")
+        lines.append(f"Text read as {encoding}. If names look garbled, give the file's encoding.")
     # A label from a file must not be able to send commands to a terminal.
     return "".join(c if c.isprintable() or c == "\n" else " " for c in "\n".join(lines)).rstrip()
 
