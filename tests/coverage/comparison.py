@@ -101,3 +101,4 @@ def grid(full):
         yield from clustered_cells(2000, CLUSTERINGS, [0, 0.3, 0.7])
     else:
         yield from clustered_cells(1000, ["20 clusters of 5"], [0.3])
+        yield from clustered_cells(1000, ["8 clusters of 10"], [0.7])
