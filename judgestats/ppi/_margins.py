@@ -89,7 +89,9 @@ def _errors_to_ends(sample: Sample, fit: Fit, weights: Floats) -> Floats:
 
 def _errors_in_tails(sample: Sample, fit: Fit, weights: Floats) -> Floats:
     """The same on an open scale, where a long tail hints at a longer one still to be seen."""
-    seen = fit.errors * np.maximum(weights, share(weights @ weights, weights.sum(), empty=0))
+    # The next such error may fall on the kind of item that is least often labelled.
+    heaviest = weights.mean() * sample.weights.max() / sample.weights.mean()
+    seen = fit.errors * np.maximum(weights, heaviest)
     down, up = -seen.min(), seen.max()
     fading = np.sqrt(_TAIL_LABELS / max(len(seen), 50))  # 50 is the fewest that it was set on.
     sizes: Floats = fading * np.array([max(up, 2 * down - up), max(down, 2 * up - down)])

@@ -159,12 +159,13 @@ def grid(full):
         yield simulate(world, "at random", labels, 2000, False, runs, rng)
     designs = ["by doubt", "by score", "in five strata", "with weight 1"]
     for world in (rare, common, hidden, skewed):
+        many = runs * (4 if world is skewed else 1)  # Near the floor, so it is measured finely.
         for design, (labels, finite) in itertools.product(designs, [(50, False), (200, True)]):
-            yield simulate(world, design, labels, 1000, finite, runs, rng)
+            yield simulate(world, design, labels, 1000, finite, many, rng)
         for finite in (False, True):
             yield simulate(world, "at random", 400, 500, finite, runs, rng)
-            for design in ("at random", "by cluster"):  # Near the floor, so they get more runs.
-                yield simulate(world, design, 150, 1000, finite, 3 * runs, rng, cluster_size=10)
+            for design in ("at random", "by cluster"):
+                yield simulate(world, design, 150, 1000, finite, many, rng, cluster_size=10)
     for labels, finite in itertools.product([80, 150], [False, True]):
         lopsided = scale_world("mostly full marks", 0.5)
         yield simulate(lopsided, "by cluster", labels, 1000, finite, 3 * runs, rng, cluster_size=10)
