@@ -72,7 +72,10 @@ def test_by_default_a_plain_judge_stays_on_this_thread():
 
 @pytest.mark.parametrize("wrap", [lambda f: f, as_async])
 @pytest.mark.parametrize("by_signal", [True, False])
-def test_an_interruption_saves_the_calls_under_way(wrap, by_signal, tmp_path):
+def test_an_interruption_saves_the_calls_under_way(wrap, by_signal, tmp_path, request):
+    # A shell's background job starts with this signal ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     started, finished, path = itertools.count(), [], tmp_path / "run.jsonl"
 
     def judge(question, answer):
