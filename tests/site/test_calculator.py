@@ -27,6 +27,10 @@ def type_counts(page, counts):
         box(page, name).fill(str(count))
 
 
+def address(page):
+    return page.evaluate("location.href")  # page.url lags behind what was just typed.
+
+
 def follow(page, query):
     open_page(page, f"{page.url.split('?')[0]}?{query}")
 
@@ -40,7 +44,7 @@ def test_typed_counts_give_the_packages_numbers_and_a_link_that_shares_them(page
     expect(sentence).to_contain_text(worded(js.corrected_rate_from_counts(**AUDIT)))
     box(page, "scope").select_option(label="Only these very outputs")
     box(page, "target").fill("25")
-    link = page.url
+    link = address(page)
     page.goto("about:blank")
     open_page(page, link)
     expect(sentence).to_contain_text(worded(js.corrected_rate_from_counts(**AUDIT, finite=True)))
@@ -114,14 +118,15 @@ def test_the_planner_shares_a_plan_by_link(page, tmp_path):
     planner = js.explore("planner")
     sentence = open_alone(page, planner, tmp_path).get_by_role("status")
     page.get_by_label("Precision wanted").fill("2.5")
-    open_page(page, page.url)
+    open_page(page, address(page))
     expect(sentence).to_have_text(planner.scene(half_width=0.025)["sentence"])
 
 
 def test_a_planners_link_cut_inside_its_last_number_is_refused(page, tmp_path):
     sentence = open_alone(page, js.explore("planner"), tmp_path).get_by_role("status")
     page.get_by_label("Precision wanted").fill("2.5")
-    open_page(page, page.url[: page.url.index("half_width=2.5") + len("half_width=2")])
+    link = address(page)
+    open_page(page, link[: link.index("half_width=2.5") + len("half_width=2")])
     expect(page.get_by_role("alert")).to_contain_text("cut short: it lacks “Precision wanted")
     expect(sentence).not_to_contain_text("have people label")
 
